@@ -2,9 +2,11 @@
 
 import os
 
+import numpy as np
 import pytest
 from hypothesis import settings
 
+import lecturekit as lk
 from coursebuild.patches import draw_no_local_constants
 
 os.environ["MPLBACKEND"] = "agg"
@@ -19,3 +21,8 @@ def close_figures():
     import matplotlib.pyplot as plt  # after the backend is chosen
 
     plt.close("all")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def names_in_examples(doctest_namespace):
+    doctest_namespace.update(lk=lk, np=np)

@@ -27,10 +27,6 @@ def log_likelihood_path(
     θ, with one column for each value; row 0 is zero. The difference of two columns is the log
     likelihood ratio. ``exposure=`` and ``censored=`` go with the data as in ``model.posterior``.
 
-    Examples
-    --------
-    >>> import numpy as np
-    >>> import lecturekit as lk
     >>> np.exp(lk.log_likelihood_path(lk.Bernoulli(), [0.2, 0.5], [1, 0]))
     array([[1.  , 1.  ],
            [0.2 , 0.5 ],
@@ -55,20 +51,14 @@ def posterior_path(
     Row n holds :math:`\pi(\theta \mid x_1, \dots, x_n)` for each of ``prior.values``, and row 0
     is the prior.
 
-    Parameters
-    ----------
-    model : a model with one parameter
-    prior : Discrete
-    data : list of numbers
-        The observations, in the order in which they arrive.
-    link : function, optional
-        Maps the prior's values to the model's parameter. It need not be one-to-one.
-    **design
-        ``exposure=`` for counts, or ``censored=`` for lifetimes.
+    Args:
+        model (a model with one parameter):
+        prior (Discrete):
+        data (list of numbers): The observations, in the order in which they arrive.
+        link (function, optional): Maps the prior's values to the model's parameter. It need not be
+            one-to-one.
+        **design: ``exposure=`` for counts, or ``censored=`` for lifetimes.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> prior = lk.Discrete([0.25, 0.75], [0.5, 0.5])
     >>> lk.posterior_path(lk.Bernoulli(), prior, [1, 1])
     array([[0.5 , 0.5 ],
@@ -92,15 +82,11 @@ def credal_path(credal: CredalSet, log_likelihoods: ArrayLike) -> Interval:
     :math:`\overline{P}(\{\theta\} \mid x_1, \dots, x_n)` in row n. Priors that give the data
     so far probability zero are dropped.
 
-    Parameters
-    ----------
-    credal : CredalSet
-    log_likelihoods : table of numbers
-        One column for each state, as `log_likelihood_path` returns it.
+    Args:
+        credal (CredalSet):
+        log_likelihoods (table of numbers): One column for each state, as `log_likelihood_path`
+            returns it.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> logs = lk.log_likelihood_path(lk.Bernoulli(), [0.25, 0.75], [1, 1])
     >>> lk.credal_path(lk.CredalSet([[0.9, 0.1], [0.5, 0.5]]), logs).lower[:, 1]
     array([0.1 , 0.25, 0.5 ])
@@ -145,9 +131,6 @@ def normal_approximation(model: ScalarModel, data: Any = None, **keywords: Any) 
     estimate :math:`\hat\theta` and the Fisher information I. It needs no prior. Give the data,
     or ``n=`` and ``total=``, as for ``model.posterior``.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.normal_approximation(lk.Bernoulli(), n=100, total=20)
     Normal(mu=0.2, sigma=0.04)
     """
@@ -169,9 +152,6 @@ def total_variation(first: Any, second: Any) -> float:
     either distribution, so the result is too small by at most that much for each point where
     the densities cross.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> round(lk.total_variation(lk.Beta(1, 1), lk.Beta(2, 1)), 4)
     0.25
     """

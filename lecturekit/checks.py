@@ -37,12 +37,10 @@ _DISTRIBUTION = "a distribution"
 class Verdict:
     """What a check found. It is true only for a right answer.
 
-    Attributes
-    ----------
-    status : {"right", "wrong", "hint", "unanswered"}
-        A "hint" is a wrong answer that matches a typical mistake.
-    message : str
-        The same in words, for the student.
+    Attributes:
+        status ({"right", "wrong", "hint", "unanswered"}): A "hint" is a wrong answer that matches a
+            typical mistake.
+        message (str): The same in words, for the student.
     """
 
     status: Status
@@ -65,22 +63,16 @@ def seal(
 ) -> str:
     """Return the key with which `check` recognises an answer.
 
-    Parameters
-    ----------
-    answer : object
-        A number, truth value, label, distribution or Interval, or a collection of these.
-    hints : mapping, optional
-        From the text of a hint to the wrong value that earns it.
-    rtol : float
-        The relative error allowed. A tolerance below the default also rules out rounding to two
-        or three digits. An answer of type ``int`` must be met exactly.
-    ordered : bool, optional
-        Whether order matters. A list of labels needs this; a set is unordered, the rest ordered.
-    salt : str
-        Makes the keys of equal answers differ.
+    Args:
+        answer (object): A number, truth value, label, distribution or Interval, or a collection of
+            these.
+        hints (mapping, optional): From the text of a hint to the wrong value that earns it.
+        rtol (float): The relative error allowed. A tolerance below the default also rules out
+            rounding to two or three digits. An answer of type ``int`` must be met exactly.
+        ordered (bool, optional): Whether order matters. A list of labels needs this; a set is
+            unordered, the rest ordered.
+        salt (str): Makes the keys of equal answers differ.
 
-    Examples
-    --------
     >>> from lecturekit.checks import check, seal
     >>> key = seal(2 / 3, {"Did you forget the prior?": 0.75})
     >>> check(0.67, key)
@@ -126,16 +118,12 @@ def check(value: object, key: str) -> Verdict:
     significant digits (two, if it is below 1). Numbers of 1000 and more keep their units digit,
     and nothing may be rounded up to 1.
 
-    Parameters
-    ----------
-    value : object
-        The student's answer; ``...`` or ``None`` while there is none. A number may be a fraction,
-        a NumPy value or a text such as ``"3/7"`` or ``"25 %"``, and an Interval may be a pair.
-    key : str
-        From `seal`.
+    Args:
+        value (object): The student's answer; ``...`` or ``None`` while there is none. A number may
+            be a fraction, a NumPy value or a text such as ``"3/7"`` or ``"25 %"``, and an Interval
+            may be a pair.
+        key (str): From `seal`.
 
-    Examples
-    --------
     >>> from lecturekit.checks import check, seal
     >>> key = seal((1 / 8, 3 / 8))
     >>> check([0.125, 0.38], key).status

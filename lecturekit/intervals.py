@@ -19,14 +19,10 @@ class Interval(Immutable, tuple[Any, Any]):
     It unpacks into its two ends, and ``in`` means between them. A number can scale or shift it,
     and ``pandas.DataFrame`` makes a list of Intervals into the columns ``lower`` and ``upper``.
 
-    Parameters
-    ----------
-    lower, upper : float or array
-        The ends, which may be infinite. Arrays give one interval per entry, such as a band.
+    Args:
+        lower, upper (float or array): The ends, which may be infinite. Arrays give one interval per
+            entry, such as a band.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> i = lk.Interval(11 / 3, 4)
     >>> i, 3.9 in i, f"{i:.2f}"
     ([3.667, 4], True, '[3.67, 4.00]')
@@ -128,14 +124,9 @@ class Interval(Immutable, tuple[Any, Any]):
 class Region(Immutable, Sequence[Interval]):
     """A union of intervals: a sequence of its pieces, from left to right.
 
-    Parameters
-    ----------
-    intervals : sequence of Interval or of pairs
-        Pieces that do not overlap.
+    Args:
+        intervals (sequence of Interval or of pairs): Pieces that do not overlap.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> region = lk.Beta(0.5, 0.5).hpd(0.9)
     >>> region, len(region), 0.5 in region
     ([0, 0.4218] ∪ [0.5782, 1], 2, False)

@@ -21,14 +21,9 @@ class ImproperPrior(Immutable):
     It has no probabilities or moments of its own. ``model.posterior`` accepts it if the data
     make the posterior proper. For a categorical model it is :math:`\prod_j \theta_j^p`.
 
-    Parameters
-    ----------
-    power, complement_power : float
-        p and q. The second is for the Bernoulli model only.
+    Args:
+        power, complement_power (float): p and q. The second is for the Bernoulli model only.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> haldane = lk.Bernoulli().haldane_prior()
     >>> haldane, lk.Bernoulli().posterior(haldane, n=5, total=2)
     (ImproperPrior(π(θ) ∝ θ^-1 (1−θ)^-1), Beta(2, 3))
@@ -77,20 +72,14 @@ def maximum_entropy(
     It is :math:`p_i \propto r_i \exp(\sum_k \lambda_k f_k(x_i))`, with the λ that give
     :math:`E f_k` its target.
 
-    Parameters
-    ----------
-    values : sequence of float
-        The points x.
-    mean : float, optional
-        The target for E x.
-    constraints : sequence of pairs, optional
-        Pairs ``(f, target)``, where f is a function or its list of values.
-    reference : sequence of float, optional
-        Weights r, relative to which entropy is measured. By default all are equal.
+    Args:
+        values (sequence of float): The points x.
+        mean (float, optional): The target for E x.
+        constraints (sequence of pairs, optional): Pairs ``(f, target)``, where f is a function or
+            its list of values.
+        reference (sequence of float, optional): Weights r, relative to which entropy is measured.
+            By default all are equal.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.maximum_entropy([1, 2, 3, 4, 5, 6], mean=4.5).probs.round(3)
     array([0.054, 0.079, 0.114, 0.165, 0.24 , 0.347])
     """

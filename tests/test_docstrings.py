@@ -5,7 +5,7 @@ import re
 
 import pytest
 from docutils.core import publish_doctree
-from sphinx.ext.napoleon import Config, NumpyDocstring
+from sphinx.ext.napoleon import Config, GoogleDocstring
 
 import lecturekit as lk
 
@@ -26,6 +26,6 @@ def documented(name):
 def test_docstrings_exist_and_parse(name):
     for label, thing in documented(name):
         assert thing.__doc__, f"{label} has no docstring"
-        text = str(NumpyDocstring(inspect.cleandoc(thing.__doc__), Config(napoleon_use_ivar=True)))
+        text = str(GoogleDocstring(inspect.cleandoc(thing.__doc__), Config(napoleon_use_ivar=True)))
         assert not re.search(r"[\a\b\f\t\r\v]", thing.__doc__), f"{label} needs a raw string"
         publish_doctree(text, source_path=label, settings_overrides={"halt_level": 2})

@@ -31,19 +31,13 @@ _LEVELS = np.array([1e-3, 0.05, 0.25, 0.5, 0.75, 0.95, 1 - 1e-3])
 def expected_loss(d: Distribution | DistributionSet, loss: Callable, action: Numbers) -> Any:
     r"""The expected loss :math:`\int L(a, \theta)\, \pi(d\theta)` of each action a.
 
-    Parameters
-    ----------
-    d : distribution, or set of distributions
-        What is known about θ. A set gives an Interval, from the lower to the upper expected loss.
-    loss : Loss or callable
-        A named loss, which has a closed form, or any function whose two arguments are named
-        ``action`` and ``theta``.
-    action : float or array
-        The actions a.
+    Args:
+        d (distribution, or set of distributions): What is known about θ. A set gives an Interval,
+            from the lower to the upper expected loss.
+        loss (Loss or callable): A named loss, which has a closed form, or any function whose two
+            arguments are named ``action`` and ``theta``.
+        action (float or array): The actions a.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.expected_loss(lk.Normal(mu=0, sigma=1), lk.QuadraticLoss(), [0, 2])
     array([1., 5.])
     >>> lk.expected_loss(lk.PriorSet(lk.NormalMean(), n0=1, y0=(0, 3)), lk.QuadraticLoss(), 2)
@@ -60,17 +54,13 @@ def expected_loss(d: Distribution | DistributionSet, loss: Callable, action: Num
 def bayes_estimate(d: Distribution | DistributionSet, loss: Callable) -> Any:
     """An action of least expected loss.
 
-    Parameters
-    ----------
-    d : distribution, or set of distributions
-        What is known about θ. A set gives an Interval: the range of its members' estimates.
-    loss : Loss or callable
-        A named loss, or any function whose two arguments are named ``action`` and ``theta``.
-        For a function the estimate has about six digits, and may lie outside the support.
+    Args:
+        d (distribution, or set of distributions): What is known about θ. A set gives an Interval:
+            the range of its members' estimates.
+        loss (Loss or callable): A named loss, or any function whose two arguments are named
+            ``action`` and ``theta``. For a function the estimate has about six digits, and may lie
+            outside the support.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> relative = lambda action, theta: (action - theta) ** 2 / theta
     >>> round(lk.bayes_estimate(lk.Gamma(shape=4, rate=2), relative), 5)
     1.5
@@ -102,9 +92,6 @@ def gamma_minimax_estimate(d: Distribution | DistributionSet, loss: Callable) ->
 
     It need not be the midpoint of `bayes_estimate`, which takes the same arguments.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> post = lk.PriorSet(lk.NormalMean(sigma=1), n0=(1, 25), y0=(3, 4)).update(n=10, total=80)
     >>> round(lk.gamma_minimax_estimate(post, lk.QuadraticLoss()), 4)
     6.0422

@@ -97,9 +97,6 @@ class OwnLoss(Loss):
 class QuadraticLoss(Loss):
     """The loss L(a, θ) = (a − θ)². Its Bayes estimate is the mean.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.bayes_estimate(lk.Beta(3, 9), lk.QuadraticLoss())
     0.25
     """
@@ -122,14 +119,9 @@ class LinearLoss(Loss):
 
     Its Bayes estimate is the quantile of under / (under + over).
 
-    Parameters
-    ----------
-    under, over : float
-        The cost per unit by which the action is below θ, and above θ.
+    Args:
+        under, over (float): The cost per unit by which the action is below θ, and above θ.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.bayes_estimate(lk.Beta(1, 1), lk.LinearLoss(under=3, over=1))
     0.75
     """
@@ -159,9 +151,6 @@ class LinearLoss(Loss):
 class AbsoluteLoss(LinearLoss):
     r"""The loss :math:`L(a, \theta) = |a - \theta|`. Its Bayes estimate is the median.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> round(lk.expected_loss(lk.Beta(1, 1), lk.AbsoluteLoss(), 0.5), 12)
     0.25
     """
@@ -178,14 +167,9 @@ class ToleranceLoss(Loss):
     Its Bayes estimate is the centre of the most probable interval of width 2 · epsilon. For a
     continuous density with one peak, that approaches the mode as epsilon falls.
 
-    Parameters
-    ----------
-    epsilon : float
-        The largest error that costs nothing.
+    Args:
+        epsilon (float): The largest error that costs nothing.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> round(lk.bayes_estimate(lk.Beta(3, 9), lk.ToleranceLoss(0.001)), 4)
     0.2
     """

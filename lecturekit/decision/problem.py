@@ -31,15 +31,12 @@ MAX_RULES = 100_000
 class RandomisedAction(Immutable):
     """A lottery over the actions whose worst expected loss is as small as possible.
 
-    Attributes
-    ----------
-    weights : array
-        The probability of each action.
-    value : float
-        The worst expected loss.
-    least_favourable : array
-        A prior under which no action has an expected loss below `value`. For a set of
-        distributions of a number θ it is a mixture of members: a tuple of pairs (weight, member).
+    Attributes:
+        weights (array): The probability of each action.
+        value (float): The worst expected loss.
+        least_favourable (array): A prior under which no action has an expected loss below `value`.
+            For a set of distributions of a number θ it is a mixture of members: a tuple of pairs
+            (weight, member).
     """
 
     _fields = ("weights", "value", "least_favourable")
@@ -78,17 +75,12 @@ class DecisionProblem(Immutable):
     are the states; as a set, it takes a `CredalSet` or an `IDM`. Functions of θ take any
     distribution and any set. Under a `CredalSet` or an `IDM`, θ is the name of the state.
 
-    Parameters
-    ----------
-    loss : table of numbers, or mapping
-        ``loss[action][state]``; a pandas DataFrame brings its own names. Or ``{action: f}``,
-        where f is a function of θ or a constant.
-    actions, states : list, optional
-        Names for the rows and the columns of a table; by default 0, 1, 2, ...
+    Args:
+        loss (table of numbers, or mapping): ``loss[action][state]``; a pandas DataFrame brings its
+            own names. Or ``{action: f}``, where f is a function of θ or a constant.
+        actions, states (list, optional): Names for the rows and the columns of a table; by default
+            0, 1, 2, ...
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> problem = lk.DecisionProblem([[0, 10], [10, 0], [6, 6]], actions=["a", "b", "hedge"])
     >>> problem.bayes_actions([0.7, 0.3])
     ['a']
@@ -172,9 +164,6 @@ class DecisionProblem(Immutable):
     def randomised_minimax(self) -> RandomisedAction:
         """A lottery over the actions with the smallest worst expected loss.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> best = lk.DecisionProblem([[0, 3], [1, 0]]).randomised_minimax()
         >>> best.weights.round(4), round(best.value, 4), best.least_favourable.round(4)
         (array([0.25, 0.75]), 0.75, array([0.75, 0.25]))
@@ -185,16 +174,12 @@ class DecisionProblem(Immutable):
     def admissible(self, randomised: bool = False) -> list[Any]:
         """The actions that no rival dominates, being never worse and in some state better.
 
-        Parameters
-        ----------
-        randomised : bool
-            By default the rivals are the listed actions. If True, all lotteries over them are
-            rivals too, which leaves the Bayes actions of the priors that rule out no state.
-            That can be refused if losses differ in size by a factor of a million or more.
+        Args:
+            randomised (bool): By default the rivals are the listed actions. If True, all lotteries
+                over them are rivals too, which leaves the Bayes actions of the priors that rule out
+                no state. That can be refused if losses differ in size by a factor of a million or
+                more.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> problem = lk.DecisionProblem([[0, 10], [10, 0], [6, 6], [7, 6]])
         >>> problem.admissible(), problem.admissible(randomised=True)
         ([0, 1, 2], [0, 1])
@@ -219,9 +204,6 @@ class DecisionProblem(Immutable):
 
         The lower one has the weight `optimism`, so 0 gives `gamma_minimax`.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> problem = lk.DecisionProblem([[0, 10], [4, 4]], actions=["bold", "safe"])
         >>> credal = lk.CredalSet([[0.3, 0.7], [0.8, 0.2]])
         >>> problem.hurwicz(credal, optimism=0.5), problem.hurwicz(credal, optimism=0.7)
@@ -233,9 +215,6 @@ class DecisionProblem(Immutable):
     def randomised_gamma_minimax(self, credal: Priors) -> RandomisedAction:
         """A lottery over the actions with the smallest upper expected loss.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> credal = lk.CredalSet([[0.3, 0.7], [0.7, 0.3]])
         >>> best = lk.DecisionProblem([[0, 10], [10, 0], [6, 6]]).randomised_gamma_minimax(credal)
         >>> best.weights.round(4), round(best.value, 4)
@@ -273,14 +252,9 @@ class DecisionProblem(Immutable):
         :math:`R(d, \theta) = \sum_x L(d(x), \theta) f(x \mid \theta)`.
         More than 100,000 rules are refused; `bayes_rule` has no limit.
 
-        Parameters
-        ----------
-        likelihood : table of numbers
-            ``likelihood[state][x]``; each row sums to 1.
+        Args:
+            likelihood (table of numbers): ``likelihood[state][x]``; each row sums to 1.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> problem = lk.DecisionProblem([[0, 4], [2, 0]], actions=["wait", "treat"])
         >>> test = [[0.9, 0.1], [0.1, 0.9]]
         >>> problem.with_data(test).bayes_actions([0.5, 0.5])

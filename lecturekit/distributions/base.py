@@ -35,9 +35,6 @@ MAX_SHAPE = 1e13
 class Distribution(Immutable, ABC):
     """A distribution of one number. All such distributions share these methods.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> d = lk.Beta(2, 1)
     >>> round(d.pdf(0.5), 12), d.cdf(0.5), d.sf(0.5), d.quantile(0.25), d.mode()
     (1.0, 0.25, 0.75, 0.5, 1.0)
@@ -278,11 +275,8 @@ class Distribution(Immutable, ABC):
     def hpd(self, level: float = 0.95) -> Any:
         """The smallest level set {θ : π(θ) ≥ c} whose probability reaches ``level``.
 
-        Returns
-        -------
-        Region or list
-            A sequence of intervals; for a flat density, the central interval. For a discrete
-            distribution, the values in the set in ascending order, with all ties.
+        A sequence of intervals; for a flat density, the central interval. For a discrete
+        distribution, the values in the set in ascending order, with all ties.
         """
         self._single("hpd()")
         self._require_resolved_shapes()

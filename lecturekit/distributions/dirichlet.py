@@ -29,14 +29,10 @@ def _log_factorial_rest(k: Numbers) -> Result:
 class Dirichlet(Immutable):
     r"""The Dirichlet distribution: density proportional to :math:`\prod_j \theta_j^{\alpha_j-1}`.
 
-    Parameters
-    ----------
-    alpha : sequence of float
-        Two or more positive numbers, one per category. A mapping or a Series names the categories.
+    Args:
+        alpha (sequence of float): Two or more positive numbers, one per category. A mapping or a
+            Series names the categories.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> d = lk.Dirichlet([2, 2, 4])
     >>> d.mean(), d.mode(), d.marginal([0, 1])
     (array([0.25, 0.25, 0.5 ]), array([0.2, 0.2, 0.6]), Beta(4, 4))
@@ -169,16 +165,10 @@ class DirichletMultinomial(Immutable):
 
     .. math:: P(k) = \frac{n!}{\prod_j k_j!} \frac{B(\alpha + k)}{B(\alpha)}
 
-    Parameters
-    ----------
-    n : int
-        The number of draws.
-    alpha : sequence of float
-        Two or more positive numbers, one per category.
+    Args:
+        n (int): The number of draws.
+        alpha (sequence of float): Two or more positive numbers, one per category.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> d = lk.Categorical(["a", "b", "c"]).predictive(lk.Dirichlet([1, 1, 2]), n=2)
     >>> d.mean(), round(d.pmf([0, 0, 2]), 12), d.marginal(2)
     (array([0.5, 0.5, 1. ]), 0.3, BetaBinomial(n=2, a=2, b=2))

@@ -86,16 +86,11 @@ class Atomic(Distribution):
 class Discrete(Atomic):
     """A distribution on finitely many numbers.
 
-    Parameters
-    ----------
-    values : sequence of float
-        Distinct numbers, in any order. ``Discrete([0.5], [1])`` is a point hypothesis.
-    probs : sequence of float
-        Their probabilities, which sum to 1.
+    Args:
+        values (sequence of float): Distinct numbers, in any order. ``Discrete([0.5], [1])`` is a
+            point hypothesis.
+        probs (sequence of float): Their probabilities, which sum to 1.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> d = lk.Discrete([1, 2, 4], [0.5, 0.125, 0.375])
     >>> d.mean(), d.cdf(2), d.mode(), d.hpd(0.8)
     (2.25, 0.625, 1.0, [1.0, 4.0])

@@ -20,21 +20,15 @@ class Draws(WithoutDensity, Discrete):
     error. ``hpd_interval`` is the shortest interval between two draws that holds the level. Draws
     have no density and no mode.
 
-    Parameters
-    ----------
-    x : array
-        One list of draws, or chains × draws, such as ``idata.posterior["mu"]`` from PyMC.
-    weights : array, optional
-        One for each draw, as in importance sampling. They need not sum to 1.
+    Args:
+        x (array): One list of draws, or chains × draws, such as ``idata.posterior["mu"]`` from
+            PyMC.
+        weights (array, optional): One for each draw, as in importance sampling. They need not sum
+            to 1.
 
-    Attributes
-    ----------
-    values, probs : array
-        The draws in one row, and their weights divided by the sum.
+    Attributes:
+        values, probs (array): The draws in one row, and their weights divided by the sum.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> d = lk.Draws([1, 2, 2, 2.5, 3, 3.2, 4, 7, 9, 30])
     >>> d.median(), d.hpd_interval(0.6)
     (3.0, [2, 4])

@@ -30,14 +30,9 @@ def _unit(x: Numbers) -> Result:
 class Beta(Family):
     r"""The Beta distribution, with density :math:`\theta^{a-1}(1-\theta)^{b-1} / B(a, b)`.
 
-    Parameters
-    ----------
-    a, b : float or array
-        Positive shapes.
+    Args:
+        a, b (float or array): Positive shapes.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> d = lk.Beta(3, 9)
     >>> d.mean(), d.mode(), d.hpd_interval(0.95)
     (0.25, 0.2, [0.04056, 0.4837])
@@ -147,14 +142,9 @@ def _log_gamma_density(shape: Numbers, z: Numbers) -> Result:
 class Gamma(Family):
     r"""The Gamma distribution, with density proportional to :math:`\theta^{a-1} e^{-b\theta}`.
 
-    Parameters
-    ----------
-    shape, rate : float or array
-        The positive numbers a and b. The mean is shape / rate.
+    Args:
+        shape, rate (float or array): The positive numbers a and b. The mean is shape / rate.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> d = lk.Gamma(shape=4, rate=2)
     >>> d.mean(), d.mode(), d.hpd_interval(0.95)
     (2.0, 1.5, [0.3563, 3.974])
@@ -218,14 +208,10 @@ class Gamma(Family):
 class InverseGamma(Family):
     r"""The law of 1 / Gamma, with density proportional to :math:`\theta^{-a-1} e^{-b/\theta}`.
 
-    Parameters
-    ----------
-    shape, scale : float or array
-        The positive numbers a and b. The mean is scale / (shape − 1) if the shape exceeds 1.
+    Args:
+        shape, scale (float or array): The positive numbers a and b. The mean is scale / (shape − 1)
+            if the shape exceeds 1.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> d = lk.InverseGamma(shape=3, scale=4)
     >>> d.mean(), d.mode(), d.var()
     (2.0, 1.0, 4.0)
@@ -285,16 +271,10 @@ class InverseGamma(Family):
 class Normal(Family):
     r"""The normal distribution :math:`N(\mu, \sigma^2)`.
 
-    Parameters
-    ----------
-    mu : float or array
-        The mean.
-    sigma : float or array
-        The standard deviation, not the variance.
+    Args:
+        mu (float or array): The mean.
+        sigma (float or array): The standard deviation, not the variance.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> d = lk.Normal(mu=10, sigma=2)
     >>> d.var(), d.hpd_interval(0.95)
     (4.0, [6.08, 13.92])
@@ -355,16 +335,11 @@ class StudentT(Family):
 
     Here z = (θ − μ) / σ. Its tails are heavier than a normal's, and with ν = 1 it is Cauchy's.
 
-    Parameters
-    ----------
-    df : float or array
-        The degrees of freedom ν. There is a mean if ν > 1, and a finite variance if ν > 2.
-    mu, sigma : float or array
-        The centre and the scale. The variance is σ² ν / (ν − 2).
+    Args:
+        df (float or array): The degrees of freedom ν. There is a mean if ν > 1, and a finite
+            variance if ν > 2.
+        mu, sigma (float or array): The centre and the scale. The variance is σ² ν / (ν − 2).
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> d = lk.StudentT(df=3, mu=10, sigma=2)
     >>> d.var(), d.hpd_interval(0.95)
     (12.0, [3.635, 16.36])

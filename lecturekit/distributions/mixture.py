@@ -123,18 +123,13 @@ class Weighted(Blend, Distribution):
 class Mixture(Weighted, Surveyed):
     r"""A finite mixture, with density :math:`\sum_j w_j \pi_j(\theta)`.
 
-    Parameters
-    ----------
-    components : sequence of distributions
-        Any distributions with densities, frozen SciPy laws and other mixtures too. Dirichlet
-        components give a mixture with ``pdf``, ``mean``, ``var``, ``marginal`` and ``sample``.
-        To give one point positive probability, compare it with the rest by ``model.bayes_factor``.
-    weights : sequence of float
-        Their probabilities, which sum to 1.
+    Args:
+        components (sequence of distributions): Any distributions with densities, frozen SciPy laws
+            and other mixtures too. Dirichlet components give a mixture with ``pdf``, ``mean``,
+            ``var``, ``marginal`` and ``sample``. To give one point positive probability, compare it
+            with the rest by ``model.bayes_factor``.
+        weights (sequence of float): Their probabilities, which sum to 1.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> d = lk.Mixture([lk.Normal(mu=-3, sigma=1), lk.Normal(mu=3, sigma=1)], [0.5, 0.5])
     >>> d.var(), d.hpd(0.9)
     (10.0, [-4.645, -1.355] ∪ [1.355, 4.645])

@@ -93,16 +93,10 @@ class BetaBinomial(Count):
 
     .. math:: P(k) = \binom{n}{k} \frac{B(a + k, b + n - k)}{B(a, b)}
 
-    Parameters
-    ----------
-    n : int
-        The number of trials.
-    a, b : float or array
-        The shapes of the chance's distribution.
+    Args:
+        n (int): The number of trials.
+        a, b (float or array): The shapes of the chance's distribution.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> d = lk.Bernoulli().predictive(lk.Beta(1, 1), n=3)
     >>> d, round(d.pmf(2), 12)
     (BetaBinomial(n=3, a=1, b=1), 0.25)
@@ -179,14 +173,9 @@ class NegativeBinomial(Count):
 
     .. math:: P(k) = \frac{\Gamma(a + k)}{\Gamma(a)\, k!} \frac{b^a}{(b + 1)^{a + k}}
 
-    Parameters
-    ----------
-    shape, rate : float or array
-        The positive numbers a and b.
+    Args:
+        shape, rate (float or array): The positive numbers a and b.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> d = lk.Poisson().predictive(lk.Gamma(shape=6, rate=4), n=2)
     >>> d, d.mean(), d.var()
     (NegativeBinomial(shape=6, rate=2), 3.0, 4.5)
@@ -233,16 +222,10 @@ class BetaPrime(Surveyed):
     The density is proportional to :math:`x^{a-1} (\text{scale} + x)^{-a-b}`. With a = 1 this is
     the Lomax distribution.
 
-    Parameters
-    ----------
-    a, b : float or array
-        Positive shapes.
-    scale : float or array
-        The unit of x.
+    Args:
+        a, b (float or array): Positive shapes.
+        scale (float or array): The unit of x.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> d = lk.Exponential().predictive(lk.Gamma(shape=3, rate=4))
     >>> d, d.mean(), d.sf(4)
     (BetaPrime(a=1, b=3, scale=4), 2.0, 0.125)

@@ -22,16 +22,11 @@ from lecturekit.validation import Numbers, Result, quietly
 class Scale(Immutable):
     """A smooth one-to-one map φ = g(θ).
 
-    Parameters
-    ----------
-    forward, inverse, derivative : callable
-        g, its inverse, and the derivative g′(θ), each written with NumPy's functions.
-    name : str
-        What to call it in print.
+    Args:
+        forward, inverse, derivative (callable): g, its inverse, and the derivative g′(θ), each
+            written with NumPy's functions.
+        name (str): What to call it in print.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> percent = lk.Scale(lambda t: 100 * t, lambda y: y / 100, lambda t: 100, name="percent")
     >>> round(lk.Transformed(lk.Beta(1, 1), percent).pdf(30), 12)
     0.01
@@ -97,16 +92,11 @@ class Transformed(Surveyed):
     computed from θ. A value of φ that no double θ reaches (a logit above 36) counts as the end of
     the support, or is an error if more than 1e-7 of the probability lies that far out.
 
-    Parameters
-    ----------
-    base : distribution
-        The density of θ.
-    scale : str or Scale
-        "logit", "log", "odds", "square", "sqrt", "reciprocal", "arcsine" (arcsin √θ), or your own.
+    Args:
+        base (distribution): The density of θ.
+        scale (str or Scale): "logit", "log", "odds", "square", "sqrt", "reciprocal", "arcsine"
+            (arcsin √θ), or your own.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> log_odds = lk.Transformed(lk.Beta(3, 2), "logit")
     >>> round(float(log_odds.scale.inverse(log_odds.mode())), 8)
     0.6

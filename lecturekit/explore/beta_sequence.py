@@ -36,17 +36,11 @@ def beta_sequence(data: ArrayLike | None = None, *, a: float = 1, b: float = 1) 
     After :math:`t` successes in :math:`n` trials the posterior is Beta(a + t, b + n − t). In a
     notebook, buttons add a success or a failure after those shown, and take the last one back.
 
-    Parameters
-    ----------
-    data
-        Up to 2,000 zeros and ones; ``[]`` starts a class's own experiment. Without it, the
-        explorer stands at the fourth of the book's thirty throws.
-    a, b
-        The shapes of the prior.
+    Args:
+        data: Up to 2,000 zeros and ones; ``[]`` starts a class's own experiment. Without it, the
+            explorer stands at the fourth of the book's thirty throws.
+        a, b: The shapes of the prior.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.beta_sequence([1, 0, 1, 1]).at().numbers["Posterior"]
     'Beta(4, 2)'
     """

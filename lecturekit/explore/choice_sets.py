@@ -30,18 +30,11 @@ def choice_sets(
 ) -> Explorer:
     """Actions entering the four choice sets as an ε-contamination set grows.
 
-    Parameters
-    ----------
-    problem
-        A problem with two states and up to 12 actions. By default, the maintenance plans.
-    centre
-        The probability of the second state that is contaminated.
-    epsilon
-        The share of an arbitrary distribution.
+    Args:
+        problem: A problem with two states and up to 12 actions. By default, the maintenance plans.
+        centre: The probability of the second state that is contaminated.
+        epsilon: The share of an arbitrary distribution.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.choice_sets().at(epsilon=0.5).numbers["E-admissible"]
     'A, B, C'
     """

@@ -27,19 +27,14 @@ def conflict(
 ) -> Explorer:
     """Move the sample mean away from the priors, and watch two sets of posteriors respond.
 
-    Parameters
-    ----------
-    priors
-        A set with an interval of strengths. The default is the book's normal example,
-        y0 in [3, 4] and n0 in [1, 25].
-    data, n, total
-        The sample to start from. The default is ten observations at the upper end of y0.
-    fixed
-        The strength of the set to compare with. The default is the geometric mean of the ends.
+    Args:
+        priors: A set with an interval of strengths. The default is the book's normal example, y0 in
+            [3, 4] and n0 in [1, 25].
+        data, n, total: The sample to start from. The default is ten observations at the upper end
+            of y0.
+        fixed: The strength of the set to compare with. The default is the geometric mean of the
+            ends.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.conflict().at(mean=8).numbers["y⁽¹⁾, n⁽⁰⁾ in [1, 25]"]
     '[4.43, 7.64]'
     >>> own = lk.PriorSet(lk.Poisson(), n0=(1, 8), y0=(2, 3))

@@ -32,18 +32,12 @@ def conjugate_update(
 
     The balance is level at :math:`y^{(1)} = (n^{(0)} y^{(0)} + n \bar\tau) / (n^{(0)} + n)`.
 
-    Parameters
-    ----------
-    model
-        A model with one parameter; Bernoulli if left out.
-    data, n, total
-        The observations, or their number and the sum of τ. If left out, 12 with the total 9.
-    n0, y0
-        The strength and the main parameter of the prior.
+    Args:
+        model: A model with one parameter; Bernoulli if left out.
+        data, n, total: The observations, or their number and the sum of τ. If left out, 12 with the
+            total 9.
+        n0, y0: The strength and the main parameter of the prior.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> kicks = lk.explore.conjugate_update(lk.Poisson(), n0=2, y0=1, n=200, total=122)
     >>> kicks.at().numbers["New guess y⁽¹⁾"]
     '0.6139'

@@ -44,27 +44,17 @@ def consistency(
 
     The credal set holds every prior that gives each of the values at least the floor.
 
-    Parameters
-    ----------
-    values
-        The parameter space: 2 to 12 numbers.
-    truth
-        The parameter that generates the data, by default the middle value. It need not be
-        one of the values. The paths are those of the value closest to it in divergence.
-    floor, n
-        Where these sliders start.
-    model
-        A model with one parameter; Bernoulli by default.
-    data
-        Your own observations, in place of simulated ones and of ``truth``. The paths are
-        then those of the value with the largest likelihood.
-    seed
-        Another seed gives other simulated samples. At the default values, the four of this
-        seed range from quick to slow learning as samples typically do.
+    Args:
+        values: The parameter space: 2 to 12 numbers.
+        truth: The parameter that generates the data, by default the middle value. It need not be
+            one of the values. The paths are those of the value closest to it in divergence.
+        floor, n: Where these sliders start.
+        model: A model with one parameter; Bernoulli by default.
+        data: Your own observations, in place of simulated ones and of ``truth``. The paths are then
+            those of the value with the largest likelihood.
+        seed: Another seed gives other simulated samples. At the default values, the four of this
+            seed range from quick to slow learning as samples typically do.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> explorer = lk.explore.consistency([0.25, 0.75], floor=0.1, data=[1, 1])
     >>> explorer.at().numbers["Bounds for θ = 0.75"]
     '[0.500, 0.988]'

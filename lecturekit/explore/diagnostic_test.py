@@ -23,17 +23,12 @@ def diagnostic_test(
     For the prevalence :math:`p`, sensitivity :math:`s` and specificity :math:`c`, a positive
     result gives :math:`sp / (sp + (1 - c)(1 - p))`.
 
-    Parameters
-    ----------
-    prevalence
-        A probability or a pair of them. The sliders, in per cent, hold a pair as its midpoint
-        and a doubt relative to that midpoint.
-    sensitivity, specificity
-        The probability of a right result for the ill, and for the healthy.
+    Args:
+        prevalence: A probability or a pair of them. The sliders, in per cent, hold a pair as its
+            midpoint and a doubt relative to that midpoint.
+        sensitivity, specificity: The probability of a right result for the ill, and for the
+            healthy.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.diagnostic_test(prevalence=(0.005, 0.015)).at().numbers["P(ill | positive)"]
     '[4.33%, 12.1%]'
     """

@@ -20,9 +20,6 @@ def disagreement(average: float = 4) -> Explorer:
     This is the example of `conflict` in plain words. The guess is worth 5 measurements in one
     set of priors, and 1 to 25 in the other.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.disagreement().at(average=8).numbers
     {'With a fixed weight': '6.33 to 6.67', 'With a varying weight': '4.43 to 7.64'}
     """

@@ -23,9 +23,6 @@ def ellsberg(guess: int = 30, doubt: int = 0) -> Explorer:
 
     The set holds every urn whose number of black balls is within ``doubt`` of ``guess``.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.ellsberg(doubt=30).at().numbers["II: black"]
     '[0.000, 0.667]'
     """

@@ -16,16 +16,10 @@ from lecturekit.plot import curves, geometry, shapes, style
 def hpd(posterior: Any = None, level: float = 0.9) -> Explorer:
     """Lower a water line over a density, and compare what stands above it with equal tails.
 
-    Parameters
-    ----------
-    posterior
-        A continuous distribution. The default is a menu of four shapes.
-    level
-        The probability to start from.
+    Args:
+        posterior: A continuous distribution. The default is a menu of four shapes.
+        level: The probability to start from.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.hpd(lk.Gamma(shape=4, rate=2), level=0.95).at().numbers["HPD region"]
     '[0.36, 3.97]'
     """

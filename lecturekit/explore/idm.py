@@ -38,21 +38,13 @@ def idm(
     The interval is :math:`[n_j, n_j + n^{(0)}] / (n^{(0)} + n)`, and the rule of succession is
     :math:`(n_j + 1) / (n + k)`. Three categories are also drawn in the triangle.
 
-    Parameters
-    ----------
-    categories
-        From 2 to 60 names. Counts that have names may stand alone in their place. If left out,
-        they are those of ``counts``, or those that occur in ``data``.
-    counts
-        A list in the order of the categories, a mapping, or pandas' ``value_counts()``.
-    data
-        The observations themselves, in place of ``counts``.
-    n0
-        The prior strength.
+    Args:
+        categories: From 2 to 60 names. Counts that have names may stand alone in their place. If
+            left out, they are those of ``counts``, or those that occur in ``data``.
+        counts: A list in the order of the categories, a mapping, or pandas' ``value_counts()``.
+        data: The observations themselves, in place of ``counts``.
+        n0: The prior strength.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.idm({"red": 1, "other": 5}).at().numbers["P(red)"]
     '[0.125, 0.375]'
     """

@@ -21,19 +21,13 @@ def idm_conflict(
 
     A category's pdc is the distance from its observed share to its prior interval.
 
-    Parameters
-    ----------
-    priors
-        An `IDM` with three categories, bounds on y0 and an interval of strengths. The default is
-        the book's pumps, with n0 in [1, 25] and the counts (0, 1, 4).
-    data, counts
-        The observations to start from, or their counts.
-    fixed
-        The strength of the set to compare with. The default is the geometric mean of the ends.
+    Args:
+        priors: An `IDM` with three categories, bounds on y0 and an interval of strengths. The
+            default is the book's pumps, with n0 in [1, 25] and the counts (0, 1, 4).
+        data, counts: The observations to start from, or their counts.
+        fixed: The strength of the set to compare with. The default is the geometric mean of the
+            ends.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.idm_conflict().at().numbers["P(motor)"]
     '[0.133, 0.767]'
     """

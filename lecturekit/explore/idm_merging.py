@@ -17,18 +17,11 @@ def idm_merging(*, event: str = "red", count: int = 1, n: int = 6, n0: float = 2
     If the event is made of :math:`m` of :math:`k` categories, the rule of succession gives it
     :math:`(n_A + m) / (n + k)`. The IDM gives :math:`[n_A, n_A + n^{(0)}] / (n^{(0)} + n)`.
 
-    Parameters
-    ----------
-    event
-        The event's name.
-    count, n
-        It occurred ``count`` times in ``n`` observations.
-    n0
-        The IDM's strength.
+    Args:
+        event: The event's name.
+        count, n: It occurred ``count`` times in ``n`` observations.
+        n0: The IDM's strength.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> frame = lk.explore.idm_merging().at(outside=9)
     >>> frame.numbers["IDM"], frame.numbers["Rule of succession"]
     ('[0.125, 0.375]', '2/16 = 0.125')

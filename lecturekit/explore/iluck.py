@@ -24,17 +24,12 @@ def iluck(
     The interval of :math:`y^{(1)}` is :math:`n^{(0)} / (n^{(0)} + n)` times as wide as that of
     :math:`y^{(0)}`, whatever the sample mean.
 
-    Parameters
-    ----------
-    priors
-        A set with one strength. The default is the book's normal example, with y0 in [3, 4]
-        and n0 = 5.
-    data, n, total
-        The sample to start from. The default is ten observations at the upper end of y0.
+    Args:
+        priors: A set with one strength. The default is the book's normal example, with y0 in [3, 4]
+            and n0 = 5.
+        data, n, total: The sample to start from. The default is ten observations at the upper end
+            of y0.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.iluck().at(mean=8).numbers["y⁽¹⁾"]
     '[6.33, 6.67]'
     >>> own = lk.PriorSet(lk.Poisson(), n0=4, y0=(1, 3))

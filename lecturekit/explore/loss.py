@@ -28,20 +28,12 @@ def loss(
 ) -> Explorer:
     """The posterior expected loss of every estimate, and its minimiser, as the loss changes.
 
-    Parameters
-    ----------
-    posterior
-        A continuous distribution with a finite variance. By default, Beta(4, 17).
-    kind
-        The loss at the start: "quadratic", "absolute", "linear" or "tolerance".
-    ratio
-        For the linear loss, the cost of an underestimate over that of an overestimate.
-    epsilon
-        The tolerance. By default, about half a posterior standard deviation.
+    Args:
+        posterior: A continuous distribution with a finite variance. By default, Beta(4, 17).
+        kind: The loss at the start: "quadratic", "absolute", "linear" or "tolerance".
+        ratio: For the linear loss, the cost of an underestimate over that of an overestimate.
+        epsilon: The tolerance. By default, about half a posterior standard deviation.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.loss(lk.Beta(2, 6)).at(kind="quadratic").numbers["Bayes estimate"]
     '0.250'
     """

@@ -28,16 +28,10 @@ def metropolis(step: float = 0.02, *, seed: int = 1) -> Explorer:
     The posterior is Beta(6, 3), or 0.3 Beta(20, 80) + 0.7 Beta(80, 20). The first half of each
     chain is warm-up, and counts towards the acceptance rate only.
 
-    Parameters
-    ----------
-    step
-        The standard deviation of a proposed move, at the start.
-    seed
-        Another seed gives other chains.
+    Args:
+        step: The standard deviation of a proposed move, at the start.
+        seed: Another seed gives other chains.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.metropolis().at(step=0.4).numbers["Exact mean"]
     '0.667'
     """

@@ -19,9 +19,6 @@ def neighbourhoods(mean: float = 3.5, n: int = 10) -> Explorer:
 
     The read-outs bound the probability that μ lies below the central posterior's median.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.neighbourhoods().at(n=1000, ratio=3).numbers["Density ratio"]
     '[0.25, 0.75]'
     """

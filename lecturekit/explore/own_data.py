@@ -28,21 +28,13 @@ def own_data(
 ) -> Explorer:
     """Move and widen a set of priors, and see how much the conclusion from your data depends on it.
 
-    Parameters
-    ----------
-    priors
-        A `PriorSet` of any model that is a box, or an `IDM`. It may have been updated already,
-        for instance with ``n=`` and ``total=``. The default is the coal-mine example.
-    data
-        Observations to add.
-    event
-        For an `IDM`, the category or categories whose chance is shown.
-    level
-        The probability of the HPD regions.
+    Args:
+        priors: A `PriorSet` of any model that is a box, or an `IDM`. It may have been updated
+            already, for instance with ``n=`` and ``total=``. The default is the coal-mine example.
+        data: Observations to add.
+        event: For an `IDM`, the category or categories whose chance is shown.
+        level: The probability of the HPD regions.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> priors = lk.PriorSet(lk.Poisson(), n0=(1, 8), y0=(2, 3))
     >>> lk.explore.own_data(priors, [4, 7, 5, 6, 3, 5], level=0.9).at().numbers["90% HPD union"]
     '[2.49, 6.04]'

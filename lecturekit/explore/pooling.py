@@ -20,15 +20,10 @@ def pooling(estimates: ArrayLike | None = None, errors: ArrayLike | None = None)
 
     The groups' common mean has a flat prior. The second panel shows the likelihood of ρ.
 
-    Parameters
-    ----------
-    estimates, errors
-        The estimates of 2 to 12 groups and their standard errors; by default the eight schools.
-        A dictionary or a Series names the groups.
+    Args:
+        estimates, errors: The estimates of 2 to 12 groups and their standard errors; by default the
+            eight schools. A dictionary or a Series names the groups.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.pooling({"north": 6, "south": 0}, [2, 2]).at(spread=2).numbers["Mean of north"]
     '4.5'
     """

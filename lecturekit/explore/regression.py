@@ -26,15 +26,10 @@ def regression(
     Beside it stand 95% intervals for the slope: from least squares, from the set, and from one
     prior in the middle of the set that has to learn σ.
 
-    Parameters
-    ----------
-    priors, x, y
-        A set before any data, whose design has the columns 1 and x, and the responses. The
-        default is the book's heat pump.
+    Args:
+        priors, x, y: A set before any data, whose design has the columns 1 and x, and the
+            responses. The default is the book's heat pump.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.regression().at(slope=-0.5).numbers["Estimates of the slope"]
     '[-1.89, -0.71]'
     """

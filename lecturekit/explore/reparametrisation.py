@@ -25,18 +25,11 @@ def reparametrisation(
 
     The axes are chosen so that equal probabilities cover equal areas of the two panels.
 
-    Parameters
-    ----------
-    a, b
-        The shapes of the prior for the chance θ.
-    scale
-        The second scale: "square", "odds", "logit" or "arcsine".
-    cut
-        The shaded event is θ ≤ ``cut``.
+    Args:
+        a, b: The shapes of the prior for the chance θ.
+        scale: The second scale: "square", "odds", "logit" or "arcsine".
+        cut: The shaded event is θ ≤ ``cut``.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.reparametrisation().at().numbers
     {'P(θ ≤ 0.5)': '0.500', 'P(θ² ≤ 0.25)': '0.500'}
     """

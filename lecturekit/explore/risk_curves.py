@@ -15,16 +15,10 @@ _STRENGTHS = (0, 1, 2, 3, 4, 5, 7, 10, 20, 50, 100)  # with the root of each siz
 def risk_curves(n: int = 16, n0: float = 10, y0: float = 0.3) -> Explorer:
     """The mean squared error of the posterior mean of a chance, as a function of that chance.
 
-    Parameters
-    ----------
-    n
-        The number of trials at the start.
-    n0, y0
-        The strength and the mean of the Beta prior. Strength 0 gives the sample share.
+    Args:
+        n: The number of trials at the start.
+        n0, y0: The strength and the mean of the Beta prior. Strength 0 gives the sample share.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.risk_curves(n=16, n0=4, y0=0.5).at().numbers["Largest risk, Bayes"]
     '0.01'
     """

@@ -22,16 +22,11 @@ def _shuttle_rules() -> DecisionProblem:
 def risk_set(problem: DecisionProblem | None = None, probability: float = 0.05) -> Explorer:
     """The risks of all rules in the plane, and the line of the prior that picks the Bayes rule.
 
-    Parameters
-    ----------
-    problem
-        A problem with two states, often from ``with_data``. By default, the shuttle's 32 rules.
-    probability
-        The prior probability of the second state at the start.
+    Args:
+        problem: A problem with two states, often from ``with_data``. By default, the shuttle's 32
+            rules.
+        probability: The prior probability of the second state at the start.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.risk_set().at(probability=0.5).numbers["Bayes rule"]
     'LPPPP'
     """

@@ -28,9 +28,6 @@ def rivals(mean: float = 3.5, doubt: float = 0.2) -> Explorer:
     The mixture gives the weight ``doubt`` to a part of strength 1. The t prior has 3 degrees of
     freedom and scale 0.2. The set has y0 in [3, 4] and n0 in [1, 25], and shows its HPD union.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> numbers = lk.explore.rivals().at(mean=8).numbers
     >>> numbers["Mixture"], numbers["t prior"], numbers["Set"]
     ('7.59', '7.91', '[4.43, 7.64]')

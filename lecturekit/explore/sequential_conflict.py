@@ -31,20 +31,13 @@ def sequential_conflict(
     With the prior's weight between :math:`\underline{w}` and :math:`\overline{w}`, conflict adds
     :math:`(\overline{w} - \underline{w}) \operatorname{pdc}` to the imprecision.
 
-    Parameters
-    ----------
-    priors
-        A set that has seen no data. The default is the book's normal example, with y0 in [3, 4]
-        and n0 in [1, 25].
-    data
-        Up to 2,000 observations, in their order. The default is an invented series of readings.
-        A pandas Series with rising labels, such as years, is shown by them.
-    start
-        How many of them have been seen at first.
+    Args:
+        priors: A set that has seen no data. The default is the book's normal example, with y0 in
+            [3, 4] and n0 in [1, 25].
+        data: Up to 2,000 observations, in their order. The default is an invented series of
+            readings. A pandas Series with rising labels, such as years, is shown by them.
+        start: How many of them have been seen at first.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> own = lk.PriorSet(lk.Poisson(), n0=(1, 8), y0=(2, 3))
     >>> lk.explore.sequential_conflict(own, [4, 7, 5, 6]).at().numbers["Conflict, pdc"]
     '2.50'

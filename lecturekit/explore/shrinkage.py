@@ -16,14 +16,9 @@ _LATER = (346, 298, 276, 222, 273, 270, 263, 210, 269, 230, 264, 256, 303, 264, 
 def shrinkage(weight: float = 0) -> Explorer:
     """Pull 18 batting averages towards a centre. How well do they predict the rest of the season?
 
-    Parameters
-    ----------
-    weight
-        The weight of the centre at the start. At 0 each player keeps his own average.
+    Args:
+        weight: The weight of the centre at the start. At 0 each player keeps his own average.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> lk.explore.shrinkage().at(weight=0.8).numbers["Total squared error"]
     '0.0213'
     """

@@ -51,9 +51,6 @@ class DistributionSet(Immutable, ABC):
 
     Each gives an Interval: the lowest and the highest value over the set.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> post = lk.PriorSet(lk.Bernoulli(), n0=2, y0=(0.25, 0.75)).update(n=8, total=6)
     >>> post.mean(), post.prob(0.5, 1), post.expect(lambda theta: theta * (1 - theta))
     ([0.65, 0.75], [0.841, 0.955], [0.1705, 0.2068])

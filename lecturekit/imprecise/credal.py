@@ -22,20 +22,14 @@ class CredalSet(FiniteSet):
     Lower and upper expectations are reached at these vertices:
     :math:`\underline{E}[f] = \min_{\pi} \sum_\theta f(\theta)\,\pi(\theta)`.
 
-    Parameters
-    ----------
-    vertices : table of numbers
-        One distribution per row. Repeated rows are dropped. A DataFrame's columns, or the labels
-        of the rows, name the states; otherwise they are 0, 1, ..., k − 1.
+    Args:
+        vertices (table of numbers): One distribution per row. Repeated rows are dropped. A
+            DataFrame's columns, or the labels of the rows, name the states; otherwise they are 0,
+            1, ..., k − 1.
 
-    Attributes
-    ----------
-    vertices : array
-        The distinct rows.
+    Attributes:
+        vertices (array): The distinct rows.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> credal = lk.CredalSet([[0.2, 0.8], [0.6, 0.4]])
     >>> print(credal.expect([10, 0]))
     [2, 6]
@@ -63,11 +57,8 @@ class CredalSet(FiniteSet):
     def from_intervals(cls, lower: ArrayLike, upper: ArrayLike) -> "CredalSet":
         """All distributions with ``lower[j] <= p[j] <= upper[j]`` for every state j.
 
-        Examples
-        --------
         Ellsberg's urn: a third of the balls are red, the rest black or yellow.
 
-        >>> import lecturekit as lk
         >>> urn = lk.CredalSet.from_intervals([1 / 3, 0, 0], [1 / 3, 2 / 3, 2 / 3])
         >>> print(urn.prob([1]), urn.prob([1, 2]))
         [0, 0.6667] [0.6667, 0.6667]
@@ -81,9 +72,6 @@ class CredalSet(FiniteSet):
     def contamination(cls, probs: ArrayLike, epsilon: float) -> "CredalSet":
         r"""All distributions :math:`(1-\varepsilon)\,p + \varepsilon\,q`, whatever q is.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> print(lk.CredalSet.contamination([0.5, 0.5], epsilon=0.2).prob(0))
         [0.4, 0.6]
         """
@@ -98,9 +86,6 @@ class CredalSet(FiniteSet):
     def vacuous(cls, k: int) -> "CredalSet":
         """All distributions over `k` states: complete ignorance.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> print(lk.CredalSet.vacuous(3).expect([5, 1, 2]))
         [1, 5]
         """
@@ -123,10 +108,9 @@ class CredalSet(FiniteSet):
     def prob(self, event: Hashable | Iterable[Any]) -> Interval:
         """Lower and upper probability of an event.
 
-        Parameters
-        ----------
-        event : state, collection of states, or list of bool
-            The states in the event, or True or False for each state.
+        Args:
+            event (state, collection of states, or list of bool): The states in the event, or True
+                or False for each state.
         """
         inside = self._labels.event(event)
         chances = self.vertices[:, inside].sum(axis=1).clip(0, 1)
@@ -143,19 +127,13 @@ class CredalSet(FiniteSet):
 
         Every member becomes :math:`\pi(\theta\mid x)\propto f(x\mid\theta)\,\pi(\theta)`.
 
-        Parameters
-        ----------
-        likelihood, log_likelihood : list of numbers
-            The probability or density of the observation in each state, or its logarithm.
-            Give one of them.
-        extension : "regular" or "natural"
-            Matters only if some member gives the observation probability zero. The regular
-            extension drops those members. The natural extension then knows nothing but which
-            states the observation rules out.
+        Args:
+            likelihood, log_likelihood (list of numbers): The probability or density of the
+                observation in each state, or its logarithm. Give one of them.
+            extension ("regular" or "natural"): Matters only if some member gives the observation
+                probability zero. The regular extension drops those members. The natural extension
+                then knows nothing but which states the observation rules out.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> credal = lk.CredalSet([[1, 0, 0], [0.2, 0.4, 0.4]])
         >>> print(credal.update([0, 1, 1]).prob(1))
         [0.5, 0.5]

@@ -41,11 +41,9 @@ class FiniteSet(Immutable, ABC):
     def expect(self, f: Any) -> Interval:
         """The lower and upper expectation of a quantity that depends on the state.
 
-        Parameters
-        ----------
-        f : function, list, mapping or Series
-            A function of the state's name, or one number for each state. For an IDM, the state is
-            the category of the next observation.
+        Args:
+            f (function, list, mapping or Series): A function of the state's name, or one number for
+                each state. For an IDM, the state is the category of the next observation.
         """
         return self._expect(self._values_of(f, "f"))
 

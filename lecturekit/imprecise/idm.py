@@ -28,28 +28,18 @@ class IDM(FiniteSet):
 
     An *event* is a list or a set of categories, one category, or True or False for each category.
 
-    Parameters
-    ----------
-    categories : list
-        The names of the possible outcomes.
-    n0 : float or pair of floats
-        The prior strength, Walley's s.
-    y0_lower, y0_upper : list, mapping or float, optional
-        Bounds on the prior guess for each category: in order, by name, or one for all.
-        By default 0 and 1.
+    Args:
+        categories (list): The names of the possible outcomes.
+        n0 (float or pair of floats): The prior strength, Walley's s.
+        y0_lower, y0_upper (list, mapping or float, optional): Bounds on the prior guess for each
+            category: in order, by name, or one for all. By default 0 and 1.
 
-    Attributes
-    ----------
-    y0_lower : array
-        The lower bounds, each tightened to a value that some y0 in the simplex reaches.
-    y0_upper : array
-        The upper bounds, likewise.
-    counts : array
-        How often each category has been seen; `n` is their sum.
+    Attributes:
+        y0_lower (array): The lower bounds, each tightened to a value that some y0 in the simplex
+            reaches.
+        y0_upper (array): The upper bounds, likewise.
+        counts (array): How often each category has been seen; `n` is their sum.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> bag = lk.IDM(["red", "green", "blue"], n0=2)
     >>> bag = bag.update(["blue", "green", "blue", "blue", "green", "red"])
     >>> bag.predictive_prob("red"), bag.predictive_prob(["red", "green"])
@@ -86,13 +76,11 @@ class IDM(FiniteSet):
     def update(self, data: Any = None, *, counts: Any = None) -> "IDM":
         """The model after further observations.
 
-        Parameters
-        ----------
-        data : list, array or Series
-            One category per observation.
-        counts : list, mapping or Series
-            Instead of `data`. A list follows the order of the categories; a mapping or a Series,
-            such as pandas' ``value_counts()``, is matched by label.
+        Args:
+            data (list, array or Series): One category per observation.
+            counts (list, mapping or Series): Instead of `data`. A list follows the order of the
+                categories; a mapping or a Series, such as pandas' ``value_counts()``, is matched by
+                label.
         """
         n, seen = self._model.summarise(data, counts=counts)
         return self._with(n=self.n + n, counts=check.frozen(self.counts + seen.astype(int)))
@@ -112,9 +100,6 @@ class IDM(FiniteSet):
     def marginal(self, event: Any) -> PriorSet:
         """The Bernoulli set for the chance of `event`.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> lk.IDM(["red", "green", "blue"], n0=2).update(counts=[1, 2, 3]).marginal("red")
         PriorSet(Bernoulli(), n0=2, y0=(0, 1)).update(n=6, total=1)
         """
@@ -134,15 +119,10 @@ class IDM(FiniteSet):
     def merge(self, groups: Mapping[Hashable, Any]) -> "IDM":
         """Join categories, together with their counts and their bounds on y0.
 
-        Parameters
-        ----------
-        groups : mapping
-            ``{new: [old, ...]}``. A new category takes the place of the earliest of its old ones;
-            categories that are not named stay.
+        Args:
+            groups (mapping): ``{new: [old, ...]}``. A new category takes the place of the earliest
+                of its old ones; categories that are not named stay.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> bag = lk.IDM(["red", "green", "blue"], n0=2).update(counts=[1, 2, 3])
         >>> coarse = bag.merge({"other": ["green", "blue"]})
         >>> coarse.categories, coarse.predictive_prob("red")
@@ -171,9 +151,6 @@ class IDM(FiniteSet):
         If n0 is an interval, these are the corners for both its ends, whose convex hull is the
         set. Pass `n0` for the corners at one strength.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> lk.IDM(["a", "b"], n0=2).update(counts=[5, 3]).vertices().tolist()
         [[0.7, 0.3], [0.5, 0.5]]
         """

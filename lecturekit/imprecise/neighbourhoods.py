@@ -27,12 +27,9 @@ Challenger = Callable[[float], tuple[float, Member]]
 class Neighbourhood(DistributionSet, Neighbours):
     """Priors near one distribution ``d``, and the data so far.
 
-    Attributes
-    ----------
-    d : distribution
-        The prior at the centre.
-    centre : distribution
-        Its posterior.
+    Attributes:
+        d (distribution): The prior at the centre.
+        centre (distribution): Its posterior.
     """
 
     d: Distribution
@@ -118,16 +115,11 @@ class DensityRatio(Neighbourhood):
     ``model.posterior`` gives the same class around the posterior of ``d`` (thm-density-ratio). All
     methods of `DistributionSet` apply. Bounds are attained by ``d``, raised on a region.
 
-    Parameters
-    ----------
-    d : distribution
-        One of ours, a frozen SciPy law, or `Draws`.
-    ratio : float
-        1 or more. The odds of any event may be up to this factor higher or lower than under ``d``.
+    Args:
+        d (distribution): One of ours, a frozen SciPy law, or `Draws`.
+        ratio (float): 1 or more. The odds of any event may be up to this factor higher or lower
+            than under ``d``.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> priors = lk.DensityRatio(lk.Beta(2, 2), ratio=3)
     >>> priors.prob(0.5, 1), lk.Bernoulli().posterior(priors, n=10, total=7).prob(0.5, 1)
     ([0.25, 0.75], [0.684, 0.9512])
@@ -187,17 +179,11 @@ class Contaminated(Neighbourhood):
     ``model.posterior`` gives the set of their posteriors (thm-contamination). All methods of
     `DistributionSet` apply. In the members that attain or approach bounds, Q is a point mass.
 
-    Parameters
-    ----------
-    d : distribution
-        One of ours or a frozen SciPy law. If it has finitely many values, Q keeps to those with
-        a positive probability; `CredalSet.contamination` reaches the others too.
-    epsilon : float
-        At least 0, and less than 1.
+    Args:
+        d (distribution): One of ours or a frozen SciPy law. If it has finitely many values, Q keeps
+            to those with a positive probability; `CredalSet.contamination` reaches the others too.
+        epsilon (float): At least 0, and less than 1.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> priors = lk.Contaminated(lk.Normal(mu=0, sigma=2**0.5), epsilon=0.1)
     >>> priors.mean(), lk.NormalMean(sigma=1).posterior(priors, [4]).mean()
     ([-inf, inf], [2.485, 4.132])

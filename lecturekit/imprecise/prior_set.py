@@ -39,31 +39,20 @@ class PriorSet(DistributionSet):
     The methods give bounds over the set, about the model's parameter θ. For the Exponential
     model that is the rate, while y is about its reciprocal.
 
-    Parameters
-    ----------
-    model : Bernoulli, Poisson, Exponential, NormalMean, NormalVariance or ConjugateModel
-        The sampling model. For categorical data, see `IDM`.
-    n0 : float or pair of floats
-        The prior strength, in virtual observations.
-    y0 : float, pair of floats, or function
-        The prior guess. It may touch a finite end of its range, as in ``y0=(0, 1)``; bounds are
-        then limits from inside, and may be infinite. For other shapes than a box, give a function
-        that maps one n0 to the pair (lower, upper).
+    Args:
+        model (Bernoulli, Poisson, Exponential, NormalMean, NormalVariance or ConjugateModel): The
+            sampling model. For categorical data, see `IDM`.
+        n0 (float or pair of floats): The prior strength, in virtual observations.
+        y0 (float, pair of floats, or function): The prior guess. It may touch a finite end of its
+            range, as in ``y0=(0, 1)``; bounds are then limits from inside, and may be infinite. For
+            other shapes than a box, give a function that maps one n0 to the pair (lower, upper).
 
-    Attributes
-    ----------
-    n0 : Interval
-        The prior strengths, which updating leaves as they are.
-    y0 : Interval
-        The prior guesses over all strengths, likewise.
-    n : float
-        The number of observations so far, or their exposure.
-    total : float
-        Their total.
+    Attributes:
+        n0 (Interval): The prior strengths, which updating leaves as they are.
+        y0 (Interval): The prior guesses over all strengths, likewise.
+        n (float): The number of observations so far, or their exposure.
+        total (float): Their total.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> priors = lk.PriorSet(lk.NormalMean(sigma=1), n0=(1, 25), y0=(3, 4))
     >>> priors.update(n=10, total=40).y1
     [3.286, 4]
@@ -156,9 +145,6 @@ class PriorSet(DistributionSet):
 
         At an end of the range of y0 it is the limit from inside, which may be a point mass.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> post = lk.PriorSet(lk.Bernoulli(), n0=2, y0=(0, 1)).update([1, 1, 1])
         >>> post.member(2, 0.5), post.member(2, 0), post.member(2, 1).support
         (Beta(4, 1), Beta(3, 2), [1, 1])
@@ -188,9 +174,6 @@ class PriorSet(DistributionSet):
 
         A shape other than a box gets further points where it bends.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> priors = lk.PriorSet(lk.Poisson(), n0=(1, 4), y0=(1, 6))
         >>> priors.update(n=1, total=6).outline(points=2).tolist()
         [[2.0, 3.5], [5.0, 2.0], [5.0, 6.0], [2.0, 6.0], [2.0, 3.5]]
@@ -265,9 +248,6 @@ class PriorSet(DistributionSet):
     def var(self) -> Interval:
         """The lower and upper variance of θ over the credal set, mixtures included.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> priors = lk.PriorSet(lk.NormalMean(sigma=1), n0=1, y0=(0, 4))
         >>> priors.var(), priors.bounds(lambda d: d.var())
         ([1, 5], [1, 1])
@@ -290,9 +270,6 @@ class PriorSet(DistributionSet):
     def predictive_prob(self, a: Numbers, b: Numbers) -> Interval:
         """Bounds on the probability that the next observation lies in [a, b]; arrays give a band.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> priors = lk.PriorSet(lk.Bernoulli(), n0=2, y0=(0, 1))
         >>> priors.update(n=10, total=7).predictive_prob(1, 1)
         [0.5833, 0.75]
@@ -315,11 +292,8 @@ class PriorSet(DistributionSet):
     def prob_greater(self, other: "PriorSet") -> Interval:
         r"""Bounds on :math:`P(\theta > \theta')`, with θ′ independent and described by `other`.
 
-        Examples
-        --------
         In the ECMO trial 9 of 9 infants survived, against 6 of 10 under the usual treatment.
 
-        >>> import lecturekit as lk
         >>> ignorant = lk.PriorSet(lk.Bernoulli(), n0=2, y0=(0, 1))
         >>> ignorant.update(n=9, total=9).prob_greater(ignorant.update(n=10, total=6))
         [0.8151, 1]
@@ -351,9 +325,6 @@ class PriorSet(DistributionSet):
         computes from their probabilities, and then narrows down the peaks. It refuses a set that
         needs more than 100,000 of them. At an end of the range of y0 it takes the limit of f.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> post = lk.PriorSet(lk.Bernoulli(), n0=2, y0=(0, 1)).update(n=10, total=7)
         >>> post.bounds(lambda d: d.mode())
         [0.6, 0.8]
@@ -370,9 +341,6 @@ class PriorSet(DistributionSet):
     def hpd_union(self, level: float = 0.95) -> Interval:
         """The smallest interval around the HPD regions of all conjugate members.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> post = lk.PriorSet(lk.NormalMean(sigma=1), n0=(1, 25), y0=(3, 4)).update(n=10, total=80)
         >>> post.hpd_union(0.95), post.credible_interval(0.95)
         ([4.097, 8.227], [4.151, 8.132])

@@ -23,26 +23,17 @@ class RegressionSet(Immutable):
     Each cᵀβ then follows a generalized iLUCK model. A box belongs to its covariates: after they
     are centred, the same priors no longer form a box.
 
-    Parameters
-    ----------
-    model : Regression
-    n0 : float or pair of floats
-        The prior strength, in observations.
-    y0_lower, y0_upper : list, or a dictionary or a Series by name
-        The least and the greatest guess for each coefficient.
-    sigma : float
-        The standard deviation of the errors.
+    Args:
+        model (Regression):
+        n0 (float or pair of floats): The prior strength, in observations.
+        y0_lower, y0_upper (list, or a dictionary or a Series by name): The least and the greatest
+            guess for each coefficient.
+        sigma (float): The standard deviation of the errors.
 
-    Attributes
-    ----------
-    n0, y0 : Interval
-        The prior strengths, and the guesses with one entry per coefficient.
-    n : int
-        The number of responses so far.
+    Attributes:
+        n0, y0 (Interval): The prior strengths, and the guesses with one entry per coefficient.
+        n (int): The number of responses so far.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> line = lk.Regression([[1, -1], [1, -1], [1, 1], [1, 1]])
     >>> priors = lk.RegressionSet(line, n0=(1, 4), y0_lower=[-1, 0], y0_upper=[1, 1], sigma=2)
     >>> priors.update([0, 2, 6, 8]).marginal([0, 1]).mean()

@@ -25,9 +25,6 @@ class Model(Immutable, ABC):
         Give the data, or their summary as for ``posterior``. A point hypothesis is a prior such
         as ``Discrete([0.5], [1])``. Beyond 1e308 the result is ``inf``; use ``log_bayes_factor``.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> fair = lk.Discrete([0.5], [1])
         >>> round(lk.Bernoulli().bayes_factor(lk.Beta(1, 1), fair, n=3, total=3), 12)
         2.0

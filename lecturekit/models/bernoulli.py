@@ -21,9 +21,6 @@ class Bernoulli(ScalarModel):
 
     τ(x) = x, and the conjugate prior is Beta(n0·y0, n0·(1 − y0)), with mean y0.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> model = lk.Bernoulli()
     >>> model.posterior(model.prior(n0=2, y0=0.5), n=10, total=7)
     Beta(8, 4)

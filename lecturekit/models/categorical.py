@@ -26,14 +26,9 @@ class Categorical(Model):
     Wherever one number per category is needed, give a list in the order of the categories, or a
     dictionary or a pandas Series by label, such as ``value_counts()``.
 
-    Parameters
-    ----------
-    categories : sequence
-        Two or more distinct names or numbers.
+    Args:
+        categories (sequence): Two or more distinct names or numbers.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> model = lk.Categorical(["red", "green", "blue"])
     >>> model.posterior(model.flat_prior(), ["red", "blue", "red"])
     Dirichlet([3, 1, 2])

@@ -21,14 +21,9 @@ class NormalMean(ScalarModel):
 
     τ(x) = x, and the conjugate prior is normal with mean y0 and variance σ² / n0.
 
-    Parameters
-    ----------
-    sigma : float
-        The standard deviation of one observation.
+    Args:
+        sigma (float): The standard deviation of one observation.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> model = lk.NormalMean(sigma=2)
     >>> model.posterior(model.prior(n0=1, y0=0), [3, 4, 5])
     Normal(mu=3, sigma=1)
@@ -100,14 +95,9 @@ class NormalVariance(ScalarModel):
     τ(x) = (x − μ)², and the conjugate prior is InverseGamma(shape n0/2 + 1, scale n0·y0/2), with
     mean y0.
 
-    Parameters
-    ----------
-    mu : float
-        The mean of the observations.
+    Args:
+        mu (float): The mean of the observations.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> model = lk.NormalVariance(mu=1)
     >>> model.posterior(model.prior(n0=4, y0=2), [3, -1])
     InverseGamma(shape=4, scale=8)

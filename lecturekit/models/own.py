@@ -29,29 +29,19 @@ class ConjugateModel(ScalarModel):
     It checks at a few points that the prior times the likelihood is the updated prior, and that
     y0 is the prior mean of τ(x). If not, a ValueError says what to change.
 
-    Parameters
-    ----------
-    observation : function
-        Maps θ to the law of one observation: a frozen ``scipy.stats`` law, or one of ours. θ may
-        be an array, so write it with NumPy's functions.
-    tau : function
-        The statistic τ(x) of one observation.
-    prior : function
-        Maps n0 and y0 to the canonical prior: a Beta, Gamma, InverseGamma or Normal.
-    mean_space : pair of floats
-        The range of the mean of τ(x).
+    Args:
+        observation (function): Maps θ to the law of one observation: a frozen ``scipy.stats`` law,
+            or one of ours. θ may be an array, so write it with NumPy's functions.
+        tau (function): The statistic τ(x) of one observation.
+        prior (function): Maps n0 and y0 to the canonical prior: a Beta, Gamma, InverseGamma or
+            Normal.
+        mean_space (pair of floats): The range of the mean of τ(x).
 
-    Notes
-    -----
     Lifetimes with the survival function exp(−θ τ(x)), such as Weibull and Pareto data, take
     ``censored=``. As for every model, ``predictive`` is about the total of τ, while
     ``observation_prob`` and a set's ``predictive_prob`` are about x itself.
 
-    Examples
-    --------
-    >>> import numpy as np
     >>> from scipy import stats
-    >>> import lecturekit as lk
     >>> geometric = lk.ConjugateModel(
     ...     observation=lambda theta: stats.geom(theta, loc=-1),
     ...     tau=lambda x: x,

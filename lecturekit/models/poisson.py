@@ -22,9 +22,6 @@ class Poisson(ScalarModel):
     With ``exposure=``, one number for each count or one for all, a count has the mean θ times its
     exposure. Then n is the total exposure, and n0 is in the same unit.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> model = lk.Poisson()
     >>> model.posterior(model.prior(n0=2, y0=3), [4, 7, 5])
     Gamma(shape=22, rate=5)
@@ -92,9 +89,6 @@ class Exponential(ScalarModel):
     ``censored=`` is True for each time at which the unit was still running. Then n counts the
     failures, and may be 0, while the total is that of all the times.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> model = lk.Exponential()
     >>> model.posterior(model.prior(n0=3, y0=2), n=5, total=13)
     Gamma(shape=9, rate=19)

@@ -23,22 +23,15 @@ from lecturekit.validation import Result, Seed
 class Regression(Model):
     r"""The linear model :math:`y \sim N(X\beta, \sigma^2 I)`, with independent normal errors.
 
-    Parameters
-    ----------
-    X : table of numbers
-        One row per observation and one column per coefficient; for an intercept, include a column
-        of ones. A DataFrame's columns name the coefficients, and its index names the rows.
+    Args:
+        X (table of numbers): One row per observation and one column per coefficient; for an
+            intercept, include a column of ones. A DataFrame's columns name the coefficients, and
+            its index names the rows.
 
-    Attributes
-    ----------
-    n : int
-        The number of rows.
-    names : tuple
-        The coefficients' names, or their positions.
+    Attributes:
+        n (int): The number of rows.
+        names (tuple): The coefficients' names, or their positions.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> line = lk.Regression([[1, -1], [1, -1], [1, 1], [1, 1]])
     >>> fit = line.posterior(line.prior(n0=4, y0=[0, 1], sigma=4), [0, 2, 6, 8])
     >>> fit.y1.round(10), fit.marginal([0, 1]).central_interval()
@@ -98,16 +91,11 @@ class Regression(Model):
 
         Given the variance, :math:`\beta \sim N(y^{(0)}, \sigma^2 (n/n^{(0)}) (X^T X)^{-1})`.
 
-        Parameters
-        ----------
-        n0 : float
-            The prior strength, in observations.
-        y0 : list, or a dictionary or a Series by name
-            The guess for each coefficient.
-        sigma : float
-            The standard deviation of the errors, if it is known.
-        variance : InverseGamma
-            Otherwise, the prior of their variance.
+        Args:
+            n0 (float): The prior strength, in observations.
+            y0 (list, or a dictionary or a Series by name): The guess for each coefficient.
+            sigma (float): The standard deviation of the errors, if it is known.
+            variance (InverseGamma): Otherwise, the prior of their variance.
         """
         if (sigma is None) == (variance is None):
             raise TypeError("give either sigma=, if it is known, or variance=, an InverseGamma")
@@ -189,14 +177,10 @@ class Coefficients(Immutable):
     Given the variance, :math:`\beta \sim N(y^{(1)}, \sigma^2 (n/n^{(1)}) (X^T X)^{-1})`. It comes
     from `Regression.prior` or `Regression.posterior`.
 
-    Attributes
-    ----------
-    n0, y0 : float, array
-        The strength and the coefficients' means before any data.
-    n1, y1 : float, array
-        The same after the data so far, in the order of ``model.names``.
-    variance : distribution
-        The law of σ²: an InverseGamma, or one point if σ is known.
+    Attributes:
+        n0, y0 (float, array): The strength and the coefficients' means before any data.
+        n1, y1 (float, array): The same after the data so far, in the order of ``model.names``.
+        variance (distribution): The law of σ²: an InverseGamma, or one point if σ is known.
     """
 
     _fields = ("model", "n1", "y1", "variance")

@@ -24,16 +24,11 @@ class ScalarModel(ExponentialFamily):
     go, counts may come with ``exposure=`` (see `Poisson`) and lifetimes with ``censored=`` (see
     `Exponential`).
 
-    Attributes
-    ----------
-    parameter_space : Interval
-        Where θ lies.
-    mean_space : Interval
-        Where the mean of τ(x) lies, and with it y0.
-    theta_falls : bool
-        Whether θ falls as that mean rises.
-    is_discrete : bool
-        Whether the observations are counts.
+    Attributes:
+        parameter_space (Interval): Where θ lies.
+        mean_space (Interval): Where the mean of τ(x) lies, and with it y0.
+        theta_falls (bool): Whether θ falls as that mean rises.
+        is_discrete (bool): Whether the observations are counts.
     """
 
     def summarise(
@@ -41,9 +36,6 @@ class ScalarModel(ExponentialFamily):
     ) -> tuple[float, float]:
         """The sample size and the total Σ τ(xᵢ), checked against the model.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> lk.NormalVariance(mu=1).summarise([3, 0])
         (2, 5.0)
         >>> lk.Exponential().summarise([5, 30], censored=[False, True])
@@ -57,9 +49,6 @@ class ScalarModel(ExponentialFamily):
     def prior(self, *, n0: Numbers, y0: Numbers) -> Any:
         """The conjugate prior worth ``n0`` observations whose τ(x) has the mean ``y0``.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> lk.Bernoulli().prior(n0=4, y0=0.25)
         Beta(1, 3)
         """
@@ -77,9 +66,6 @@ class ScalarModel(ExponentialFamily):
         The rest of the probability lies half below and half above. The values are about θ: for
         the Exponential model they are rates, not mean lifetimes.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> lk.Bernoulli().prior_from_interval(0.1, 0.4, level=0.9).central_interval(0.9)
         [0.1, 0.4]
         """
@@ -94,9 +80,6 @@ class ScalarModel(ExponentialFamily):
     def canonical_parameters(self, d: Any) -> tuple[Result, Result]:
         """The strength and the main parameter of a conjugate law: the inverse of ``prior``.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> lk.Bernoulli().canonical_parameters(lk.Beta(1, 3))
         (4.0, 0.25)
         """
@@ -125,21 +108,14 @@ class ScalarModel(ExponentialFamily):
     ) -> Any:
         r"""Bayes' theorem: :math:`\pi(\theta \mid x) \propto f(x \mid \theta)\, \pi(\theta)`.
 
-        Parameters
-        ----------
-        prior : distribution
-            Any distribution on the parameter space, such as a frozen SciPy law or `Draws`, or an
-            ImproperPrior. A `Contaminated` or `DensityRatio` class gives the set of posteriors.
-        data : sequence, optional
-            The observations.
-        n, total : float, optional
-            In place of the data, their number and Σ τ(xᵢ).
-        **design
-            ``exposure=`` for counts, or ``censored=`` for lifetimes.
+        Args:
+            prior (distribution): Any distribution on the parameter space, such as a frozen SciPy
+                law or `Draws`, or an ImproperPrior. A `Contaminated` or `DensityRatio` class gives
+                the set of posteriors.
+            data (sequence, optional): The observations.
+            n, total (float, optional): In place of the data, their number and Σ τ(xᵢ).
+            **design: ``exposure=`` for counts, or ``censored=`` for lifetimes.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> lk.Bernoulli().posterior(lk.Beta(1, 1), [1, 0, 1, 1])
         Beta(4, 2)
         >>> lk.Poisson().posterior(lk.Gamma(shape=6, rate=2), n=3, total=16)
@@ -157,9 +133,6 @@ class ScalarModel(ExponentialFamily):
         Totals may fix it only up to a constant, which is then left out. From the totals of
         Poisson and NormalMean data, the result is relative to the maximum over θ.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> lk.Exponential().log_likelihood(1, [0.5, 2.5])
         -3.0
         """
@@ -175,9 +148,6 @@ class ScalarModel(ExponentialFamily):
         Totals will do if they determine the likelihood, which for Poisson and NormalMean they
         do not.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> round(lk.Bernoulli().log_evidence(lk.Beta(1, 1), [1, 0]), 6)  # log(1/6)
         -1.791759
         """
@@ -207,9 +177,6 @@ class ScalarModel(ExponentialFamily):
 
         For the Poisson model, ``n`` may be any exposure.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> lk.NormalMean(sigma=4).predictive(lk.Normal(mu=1, sigma=3))
         Normal(mu=1, sigma=5)
         """
@@ -226,9 +193,6 @@ class ScalarModel(ExponentialFamily):
     def fisher_information(self, theta: Numbers) -> Result:
         """The Fisher information of one observation, −E ∂² log f(x | θ) / ∂θ².
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> lk.Bernoulli().fisher_information(0.5)
         4.0
         """
@@ -238,9 +202,6 @@ class ScalarModel(ExponentialFamily):
     def kl_divergence(self, theta_true: Numbers, theta: Numbers) -> Result:
         """E log (f(x | theta_true) / f(x | theta)) for one observation drawn under ``theta_true``.
 
-        Examples
-        --------
-        >>> import lecturekit as lk
         >>> lk.NormalMean(sigma=1).kl_divergence(0, 2)
         2.0
         """

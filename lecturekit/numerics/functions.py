@@ -21,14 +21,10 @@ class Function:
     ``Function(g, f1, f2)`` is an array function g that is computed from the functions f1 and f2,
     and inherits their marks.
 
-    Attributes
-    ----------
-    marks : array
-        Values of θ that the integrator must look at.
-    size : float
-        The largest number that it mentions.
-    is_smooth : bool
-        Whether it is known to have no spike away from those.
+    Attributes:
+        marks (array): Values of θ that the integrator must look at.
+        size (float): The largest number that it mentions.
+        is_smooth (bool): Whether it is known to have no spike away from those.
     """
 
     marks: np.ndarray

@@ -14,14 +14,11 @@ from lecturekit.validation import Result, quietly
 class Landscape:
     """A log density, surveyed at points between which it is monotone.
 
-    Parameters
-    ----------
-    law : Continuous
-        Gives the probabilities.
-    height, slope : callable
-        The log density, or any increasing function of it, and its derivative.
-    grid : array
-        Points with at most one turning point between neighbours.
+    Args:
+        law (Continuous): Gives the probabilities.
+        height, slope (callable): The log density, or any increasing function of it, and its
+            derivative.
+        grid (array): Points with at most one turning point between neighbours.
     """
 
     def __init__(self, law: Any, height: Callable, slope: Callable, grid: np.ndarray) -> None:

@@ -29,9 +29,6 @@ def series(
 
     ``times`` are numbers or dates, and ``split`` is of the same kind, such as ``"2024-03-01"``.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> years, flow = [1897, 1898, 1899, 1900], [10, 11, 7, 8]
     >>> ax = lk.plot.series(years, flow, split=1899)
     """
@@ -75,9 +72,6 @@ def bounds_along(
     Each is a function of one x, or its values: an `Interval` with arrays as ends, and an array.
     An infinite bound leaves the picture.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> priors = lk.PriorSet(lk.Exponential(), n0=2, y0=(10, 30))
     >>> post, hours = priors.update([12, 31, 7]), range(60)
     >>> ax = lk.plot.bounds_along(

@@ -28,9 +28,6 @@ def risk_set(
     of its actions, or their positions if initials clash. With a ``prior``, the line of smallest
     Bayes risk is added, and only the Bayes actions are named.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> problem = lk.DecisionProblem([[0, 4], [2, 0]])
     >>> rules = problem.with_data([[0.9, 0.1], [0.1, 0.9]])
     >>> ax = lk.plot.risk_set(rules, prior=[0.5, 0.5])
@@ -119,9 +116,6 @@ def expected_losses(
     ``actions``, only those are drawn, without that line. Losses that are functions are drawn
     against θ, over the set's 95% credible interval.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> problem = lk.DecisionProblem([[0, 10], [10, 0], [6, 6]])
     >>> credal = lk.CredalSet([[0.3, 0.7], [0.7, 0.3]])
     >>> ax = lk.plot.expected_losses(problem, credal)
@@ -189,9 +183,6 @@ def loss_intervals(
 
     It takes every problem and every set that ``expected_loss_bounds`` does.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> batch = lk.DecisionProblem({"ship": lambda t: 9 * t, "bin": 2})
     >>> priors = lk.PriorSet(lk.Bernoulli(), n0=2, y0=(0, 1))
     >>> ax = lk.plot.loss_intervals(batch, priors.update(n=20, total=6))

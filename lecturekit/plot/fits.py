@@ -34,9 +34,6 @@ def regression(
     a new response. A `RegressionSet` gives the band of its members' lines. Unless the design is a
     polynomial in x with an intercept, give its row at x, as in ``row=lambda x: [1, x, 0]``.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> x, y = [1, 2, 3, 4], [2.1, 2.9, 4.2, 4.8]
     >>> line = lk.Regression([[1, value] for value in x])
     >>> prior = line.prior(n0=1, y0=[0, 1], sigma=0.3)

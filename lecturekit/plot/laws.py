@@ -39,9 +39,6 @@ def density(
     ``d`` may be a frozen SciPy law, or `Draws`, which give a histogram. A pole is marked ∞. With a
     ``level`` the HPD region is marked, or the equal-tailed interval if ``central``.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> ax = lk.plot.density(lk.Beta(3, 9), level=0.9)
     """
     law = _drawable(d, xlim is not None and level is None)
@@ -113,9 +110,6 @@ def densities(laws: Mapping[str, Prior], *, xlim: Limits | None = None, **option
 
     The options ``xlabel``, ``title`` and ``ax`` are those of `density`.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> ax = lk.plot.densities(
     ...     {"vague": lk.Beta(2, 2), "firm": lk.Beta(20, 20)}
     ... )
@@ -150,9 +144,6 @@ def prior_to_posterior(
     ``censored=``. The likelihood is scaled to area 1 within the picture, or to the height of a
     discrete posterior. An improper prior is scaled to a quarter of the posterior's height.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> coin, prior = lk.Bernoulli(), lk.Beta(2, 2)
     >>> ax = lk.plot.prior_to_posterior(coin, prior, n=10, total=7)
     """

@@ -38,9 +38,6 @@ def intervals(
     interval. An infinite end is an arrow. ``points`` adds a diamond to each row, or to the rows it
     names, and ``reference`` a vertical line. ``color`` is one colour, or one for each row.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> d = lk.Beta(3, 9)
     >>> rows = {"HPD": d.hpd(), "central": d.central_interval()}
     >>> ax = lk.plot.intervals(rows, reference=0.5)

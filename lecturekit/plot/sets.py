@@ -42,9 +42,6 @@ def density_set(
 ) -> Axes:
     """Draw the densities of some members of a set, and of their priors unless ``prior=False``.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> priors = lk.PriorSet(lk.Poisson(), n0=5, y0=(3, 4))
     >>> ax = lk.plot.density_set(priors.update([6, 4, 7]))
     """
@@ -78,9 +75,6 @@ def cdf_band(
     It takes every set of distributions of one number. The priors of a set of posteriors are drawn
     behind it unless ``prior=False``.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> priors = lk.PriorSet(lk.Bernoulli(), n0=2, y0=(0, 1))
     >>> ax = lk.plot.cdf_band(priors.update(n=10, total=7))
     """
@@ -110,9 +104,6 @@ def parameter_set(
 ) -> Axes:
     """Draw a set in the plane of strength and main parameter, with the sample mean as a line.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> gauge = lk.NormalMean(sigma=1)
     >>> priors = lk.PriorSet(gauge, n0=(1, 25), y0=(3, 4))
     >>> ax = lk.plot.parameter_set(priors.update(n=10, total=80))
@@ -151,9 +142,6 @@ def width_against_conflict(
 
     The shaded strip is the first set's interval of y0, where pdc is 0.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> gauge = lk.NormalMean(sigma=1)
     >>> priors = lk.PriorSet(gauge, n0=(1, 25), y0=(3, 4))
     >>> ax = lk.plot.width_against_conflict(priors, n=10)

@@ -53,9 +53,6 @@ def triangle(
 
     The set of y0 is drawn behind it unless ``prior=False``.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> idm = lk.IDM(["red", "green", "blue"], n0=2)
     >>> ax = lk.plot.triangle(idm.update(counts=[1, 2, 3]))
     """
@@ -102,9 +99,6 @@ def credal_triangle(
     ``states`` names the left, right and top corner. With a ``gamble``, one value per state, two
     lines show where its expectation equals the lower and the upper expectation.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> credal = lk.CredalSet.contamination([0.5, 0.3, 0.2], 0.2)
     >>> ax = lk.plot.credal_triangle(credal, "abc", gamble=[9, 0, 2])
     """

@@ -99,9 +99,6 @@ def panels(columns: int = 2, rows: int = 1, **options: Any) -> Any:
 
     Options such as ``sharey=True`` or ``figsize=`` go to ``matplotlib.pyplot.subplots``.
 
-    Examples
-    --------
-    >>> import lecturekit as lk
     >>> left, right = lk.plot.panels(sharey=True)
     >>> ax = lk.plot.density(lk.Beta(2, 5), title="Before", ax=left)
     >>> ax = lk.plot.density(lk.Beta(9, 8), title="After", ax=right)

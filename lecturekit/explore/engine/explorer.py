@@ -22,24 +22,15 @@ from lecturekit.plot import style
 class Explorer:
     """A picture that moves, in a notebook and on a web page with no kernel.
 
-    Parameters
-    ----------
-    frame
-        A pure function that takes each control's value, by name, and returns a `Frame`.
-    controls
-        `Slider`, `Steps`, `Choice` and `Observations`. A page holds a frame for every
-        combination of their positions, and at most 20,000.
-    panels
-        The axes, with the marks that the frames move.
-    alt
-        What the picture shows, for a reader who cannot see it.
-    second_still
-        Positions of some controls, by name, at which print shows the picture a second time.
+    Args:
+        frame: A pure function that takes each control's value, by name, and returns a `Frame`.
+        controls: `Slider`, `Steps`, `Choice` and `Observations`. A page holds a frame for every
+            combination of their positions, and at most 20,000.
+        panels: The axes, with the marks that the frames move.
+        alt: What the picture shows, for a reader who cannot see it.
+        second_still: Positions of some controls, by name, at which print shows the picture a second
+            time.
 
-    Examples
-    --------
-    >>> import numpy as np
-    >>> import lecturekit as lk
     >>> from lecturekit.explore import Explorer, Frame, Line, Panel, Slider
     >>> theta = np.linspace(0, 1, 200)
     >>> def frame(a):

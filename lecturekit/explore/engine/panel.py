@@ -34,21 +34,14 @@ _WITH_STROKES = Bbox([[-0.025, -0.025], [1.025, 1.008]])
 class Panel:
     """Axes with named moving marks, drawn in the order given.
 
-    Parameters
-    ----------
-    marks
-        A `Line`, `Area`, `Dots` or `Text` for each name that frames give a shape to.
-    xlim, ylim
-        The least that is shown. Limits grow to hold every mark that may not overflow.
-    xticks, yticks
-        Places for the ticks, or a dictionary of places and labels.
-    rescale
-        Whether the vertical axis shrinks for just the frames that need it, so that one high
-        density does not flatten all the others. What ``setup`` draws does not follow it.
-    setup
-        Draws what never moves on the matplotlib axes. Labelled artists join the legend.
-    size
-        Width and height in inches, without the legend.
+    Args:
+        marks: A `Line`, `Area`, `Dots` or `Text` for each name that frames give a shape to.
+        xlim, ylim: The least that is shown. Limits grow to hold every mark that may not overflow.
+        xticks, yticks: Places for the ticks, or a dictionary of places and labels.
+        rescale: Whether the vertical axis shrinks for just the frames that need it, so that one
+            high density does not flatten all the others. What ``setup`` draws does not follow it.
+        setup: Draws what never moves on the matplotlib axes. Labelled artists join the legend.
+        size: Width and height in inches, without the legend.
     """
 
     marks: Mapping[str, Mark]

@@ -19,15 +19,11 @@ _TEMPLATE = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=
 class Frame:
     """What an explorer shows at one position of its controls.
 
-    Parameters
-    ----------
-    shapes
-        The (x, y) vertices of each mark, by name. A mark that is left out is hidden.
-        A vertex of infinite height is a pole, and is marked as one.
-    text
-        A sentence or two that say what the picture shows.
-    numbers
-        Labels and formatted values, as many in every frame.
+    Args:
+        shapes: The (x, y) vertices of each mark, by name. A mark that is left out is hidden. A
+            vertex of infinite height is a pole, and is marked as one.
+        text: A sentence or two that say what the picture shows.
+        numbers: Labels and formatted values, as many in every frame.
     """
 
     shapes: Shapes
