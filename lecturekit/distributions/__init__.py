@@ -1,6 +1,7 @@
 """Probability distributions, with their modes and highest-density regions."""
 
-from lecturekit.distributions.base import Continuous, Distribution
+from lecturekit.distributions.base import Distribution
+from lecturekit.distributions.continuous import Continuous
 from lecturekit.distributions.dirichlet import Dirichlet, DirichletMultinomial
 from lecturekit.distributions.discrete import Discrete
 from lecturekit.distributions.draws import Draws

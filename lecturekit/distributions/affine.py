@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit.distributions.base import Continuous, Distribution
+from lecturekit.distributions.base import Distribution
+from lecturekit.distributions.continuous import Continuous
 from lecturekit.distributions.discrete import Atomic
 from lecturekit.formatting import latex_number, show
 from lecturekit.intervals import Interval, Region

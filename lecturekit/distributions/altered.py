@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from lecturekit.distributions.base import Continuous, Distribution, Surveyed, WithoutDensity
+from lecturekit.distributions.base import Distribution, WithoutDensity
+from lecturekit.distributions.continuous import Continuous, Surveyed
 from lecturekit.formatting import show
 from lecturekit.intervals import Region
 from lecturekit.numerics.functions import Function

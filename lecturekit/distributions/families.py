@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from lecturekit import validation as check
-from lecturekit.distributions.base import Family
+from lecturekit.distributions.continuous import Family
 from lecturekit.formatting import latex_number, show
 from lecturekit.intervals import Interval, Region
 from lecturekit.numerics import hpd

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit.distributions.base import Distribution, Surveyed
+from lecturekit.distributions.base import Distribution
+from lecturekit.distributions.continuous import Surveyed
 from lecturekit.distributions.discrete import MAX_VALUES, Count, Discrete
 from lecturekit.distributions.families import Beta, Gamma, InverseGamma, Normal, StudentT
 from lecturekit.formatting import show

@@ -9,7 +9,8 @@ import numpy as np
 from scipy import special
 
 from lecturekit import validation as check
-from lecturekit.distributions.base import Continuous, Distribution, Family, Surveyed
+from lecturekit.distributions.base import Distribution
+from lecturekit.distributions.continuous import Continuous, Family, Surveyed
 from lecturekit.distributions.dirichlet import Dirichlet
 from lecturekit.distributions.discrete import Count
 from lecturekit.distributions.families import Beta

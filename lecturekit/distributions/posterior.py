@@ -4,7 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
-from lecturekit.distributions.base import Continuous, Surveyed
+from lecturekit.distributions.continuous import Continuous, Surveyed
 from lecturekit.numerics.axis import Axis
 from lecturekit.numerics.integration import Quadrature
 from lecturekit.numerics.tabulation import Table, find_peaks, subdivided

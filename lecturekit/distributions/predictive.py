@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from lecturekit import validation as check
-from lecturekit.distributions.base import Surveyed
+from lecturekit.distributions.continuous import Surveyed
 from lecturekit.distributions.discrete import MAX_VALUES, Count
 from lecturekit.distributions.families import Beta
 from lecturekit.numerics.special import (

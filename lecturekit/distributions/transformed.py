@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from lecturekit import validation as check
-from lecturekit.distributions.base import Continuous, Surveyed
+from lecturekit.distributions.continuous import Continuous, Surveyed
 from lecturekit.distributions.foreign import as_distribution
 from lecturekit.immutable import Immutable
 from lecturekit.intervals import Interval, Region

@@ -11,7 +11,7 @@ from scipy import special
 from lecturekit import validation as check
 from lecturekit.distributions import Discrete, Distribution, Draws, as_distribution
 from lecturekit.distributions.altered import Raised, Spiked
-from lecturekit.distributions.base import Continuous
+from lecturekit.distributions.continuous import Continuous
 from lecturekit.formatting import show
 from lecturekit.imprecise.base import Bounds, DistributionSet, Integrand, Member
 from lecturekit.intervals import Interval

@@ -8,7 +8,7 @@ import numpy as np
 
 from lecturekit.distributions import Distribution
 from lecturekit.distributions.affine import Affine
-from lecturekit.distributions.base import Surveyed
+from lecturekit.distributions.continuous import Surveyed
 from lecturekit.distributions.discrete import Count
 from lecturekit.formatting import show
 from lecturekit.models.contract import ExponentialFamily
