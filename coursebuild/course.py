@@ -129,7 +129,7 @@ def reading_order(root: Path) -> list[Page]:
         pages = [Page(page_name(toc["root"]))]
         for part in toc["parts"]:
             numbered = part.get("numbered", "false").lower() not in ("false", "0")
-            for entry in part["chapters"]:
+            for entry in part.get("chapters", ()):
                 if "sections" in entry:
                     raise BuildError(f"{path}: list every page under 'chapters', not 'sections'.")
                 number += numbered

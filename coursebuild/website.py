@@ -13,6 +13,7 @@ from sphinx.util.console import color_terminal, nocolor
 
 from coursebuild.course import BuildError, Page, read_course, read_yaml, reading_order, source_file
 from coursebuild.omissions import check_contents, check_prerequisites
+from coursebuild.outputs import write_whole
 
 # One more than there are cores, since a page often waits for its kernel.
 WORKERS = min((os.cpu_count() or 1) + 1, 4)
@@ -37,6 +38,16 @@ def run_sphinx(root: Path, build: Path, settings: dict[str, Any], **options: Any
         raise BuildError("The build failed. The warnings above name each file at fault.")
 
 
+def contents_file(root: Path, build: Path) -> Path:
+    """``_toc.yml``, or a copy without the parts that have no chapter left, which Sphinx refuses."""
+    contents = yaml.safe_load((root / "_toc.yml").read_bytes())
+    parts = [part for part in contents["parts"] if part.get("chapters")]
+    if parts == contents["parts"]:  # as `jupyter-book build` has it, so that the two share a cache
+        return root / "_toc.yml"
+    write_whole(build / "_toc.yml", yaml.safe_dump(contents | {"parts": parts}).encode())
+    return build / "_toc.yml"
+
+
 def build_site(root: Path, build: Path, *, update: bool = False) -> None:
     """Write the whole site afresh, or in an ``update`` only the pages that have changed."""
     check_contents(root)
@@ -48,8 +59,7 @@ def build_site(root: Path, build: Path, *, update: bool = False) -> None:
     if site.exists() and (withdrawn or not update):
         shutil.rmtree(site)
     settings = {
-        # As `jupyter-book build` passes it, so that the two share what has been run.
-        "external_toc_path": (root / "_toc.yml").as_posix(),
+        "external_toc_path": contents_file(root, build).as_posix(),
         "lecturekit_downloads": True,
         "lecturekit_update": update,
     }

@@ -91,6 +91,7 @@ def course(small_course):
     ]
     course.write("chapters/lab.ipynb", nbformat.writes(new_notebook(cells=cells)))
     entries = "      - file: chapters/03-own\n      - file: chapters/lab\n"
+    entries += "  - caption: All cut\n    numbered: 2\n    chapters:\n"
     entries += "  - caption: Sheets\n    chapters:\n      - file: sheets/sheet-03\n"
     course.edit("_toc.yml", "  - caption: Appendices", f"{entries}  - caption: Appendices")
     lecturekit(course, "book")
@@ -102,6 +103,12 @@ def test_references_to_an_omitted_chapter_read_as_words(course):
     assert f"The {omitted} has more, by a theorem in the {omitted}." in words(course, OWN[:-3])
     assert f"Recall a theorem in the {omitted}." in course.read("_build/handouts/sheet-03.ipynb")
     assert words(course, "chapters/00-welcome").endswith("No. Chapter 2 dice 3 own")
+
+
+def test_a_part_without_chapters_drops_out(course):
+    menu = course.read("_build/html/chapters/01-coins.html")
+    assert "Part II" in menu
+    assert "All cut" not in menu
 
 
 def test_data_files_reach_the_students(course):

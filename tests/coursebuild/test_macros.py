@@ -49,3 +49,16 @@ def test_a_faulty_setting_shows_the_form(tmp_path):
     (tmp_path / "_config.yml").write_text("macros: [a, b]", "utf-8")
     with pytest.raises(BuildError, match="write lines such as"):
         read_macros(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "text", ["$5 and a fine of $100", "$1,000.50 (or $2)", "$5, $6", "5$ oder 6$", "$5 to\n$6"]
+)
+def test_two_prices_are_not_taken_for_a_formula(text):
+    with pytest.raises(BuildError, match=r"write \\\$ for money"):
+        expand(text.split("$")[1], {})
+
+
+@pytest.mark.parametrize("tex", ["2 np ", "2 + x ", " x + 1", r"1 \text{ or } 2 ", "1-", "1, 2"])
+def test_a_loosely_typed_formula_is_not_taken_for_prices(tex):
+    assert expand(tex, {}) == tex

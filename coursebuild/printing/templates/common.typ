@@ -94,11 +94,9 @@
     data.course, (data.lecturer, data.term).filter(line => line != "").join(linebreak()),
   ))
   v(0.5em)
-  grid(
-    columns: (1fr, auto), column-gutter: 1.5em, align: bottom,
-    text(size: 17pt, weight: "bold", fill: ink, hyphenate: false, body),
-    text(fill: muted, data.points),
-  )
+  // The points stand at the end of the title's last line, or below it if there is no room.
+  text(size: 17pt, weight: "bold", fill: ink, hyphenate: false, body)
+  [ #box()#h(1fr)#box(text(fill: muted, data.points))]
 })
 #let aside(body) = [#h(1fr) #box(text(size: 9.5pt, weight: 450, fill: muted, body))]
 #let part(letter, points, sticky: false, body) = context {
