@@ -13,8 +13,8 @@ from lecturekit.distributions import Discrete, Normal, as_distribution
 from lecturekit.imprecise import CredalSet
 from lecturekit.intervals import Interval
 from lecturekit.models import ScalarModel
+from lecturekit.models.bayes import ImproperPosterior
 from lecturekit.models.data import one_by_one
-from lecturekit.models.priors import ImproperPosterior
 
 
 @check.quietly

@@ -15,8 +15,7 @@ from lecturekit.distributions.continuous import Continuous
 from lecturekit.formatting import show
 from lecturekit.imprecise.base import Bounds, DistributionSet, Integrand, Member
 from lecturekit.intervals import Interval
-from lecturekit.models.likelihood import Likelihood
-from lecturekit.models.priors import Neighbours, kind_of
+from lecturekit.models.bayes import Likelihood, Neighbours
 from lecturekit.numerics.extremes import Survey
 from lecturekit.numerics.search import Array
 from lecturekit.validation import Numbers, Result
@@ -55,7 +54,7 @@ class Neighbourhood(DistributionSet, Neighbours):
         return np.unique(self.d.values) if isinstance(self.d, Discrete) else None
 
     def _given(self, likelihood: Likelihood) -> Self:
-        centre = kind_of(likelihood.model, self.centre).posterior(likelihood.n, likelihood.total)
+        centre = likelihood.posterior(self.centre)
         if self._data and self._data[-1].model == likelihood.model:
             data = (*self._data[:-1], self._data[-1].pooled(likelihood))
         else:
@@ -206,8 +205,7 @@ class Contaminated(Neighbourhood):
 
     @cached_property
     def _log_evidence(self) -> float:
-        model, n, total = self._data[0]
-        return float(kind_of(model, self.d).log_marginal(n, total))
+        return float(self._data[0].log_marginal(self.d))
 
     def _log_odds(self, theta: Array) -> Array:
         """Of the posterior weight of a point mass at θ: ε f(x | θ) against (1 − ε) m(x)."""

@@ -9,9 +9,9 @@ from lecturekit import validation as check
 from lecturekit.distributions import Beta, as_distribution
 from lecturekit.formatting import show
 from lecturekit.models import families
+from lecturekit.models.bayes import Likelihood, predictive
 from lecturekit.models.contract import ExponentialFamily, Sample
 from lecturekit.models.data import read, size
-from lecturekit.models.priors import kind_of
 from lecturekit.noninformative import ImproperPrior
 from lecturekit.validation import Numbers, Result, Seed, plain, quietly
 
@@ -122,7 +122,7 @@ class ScalarModel(ExponentialFamily):
         Gamma(shape=22, rate=5)
         """
         sample = read(self, data, n, total, design)
-        return kind_of(self, prior).posterior(sample.n, sample.total)
+        return Likelihood(self, sample.n, sample.total).posterior(prior)
 
     @quietly
     def log_likelihood(
@@ -151,8 +151,8 @@ class ScalarModel(ExponentialFamily):
         >>> round(lk.Bernoulli().log_evidence(lk.Beta(1, 1), [1, 0]), 6)  # log(1/6)
         -1.791759
         """
-        kind, sample = kind_of(self, prior), read(self, data, n, total, design)
-        log_marginal = kind.log_marginal(sample.n, sample.total)
+        sample = read(self, data, n, total, design)
+        log_marginal = Likelihood(self, sample.n, sample.total).log_marginal(prior)
         if sample.x is None and not self._totals_give_likelihood:
             raise ValueError(
                 f"n and total do not determine the evidence under {self}; give the data, or "
@@ -168,9 +168,8 @@ class ScalarModel(ExponentialFamily):
         self, prior1: Any, prior0: Any, data: Any = None, **keywords: Any
     ) -> Result:
         """The logarithm of ``bayes_factor``; it neither overflows nor underflows."""
-        kinds = kind_of(self, prior1, "prior1"), kind_of(self, prior0, "prior0")
-        n, total = self.summarise(data, **keywords)
-        return self._log_ratio(*(kind.log_marginal(n, total) for kind in kinds))
+        log_marginal = Likelihood(self, *self.summarise(data, **keywords)).log_marginal
+        return self._log_ratio(log_marginal(prior1, "prior1"), log_marginal(prior0, "prior0"))
 
     def predictive(self, d: Any, n: float = 1) -> Any:
         """The distribution of the total Σ τ(xᵢ) of the next ``n`` observations if θ follows ``d``.
@@ -180,7 +179,7 @@ class ScalarModel(ExponentialFamily):
         >>> lk.NormalMean(sigma=4).predictive(lk.Normal(mu=1, sigma=3))
         Normal(mu=1, sigma=5)
         """
-        return kind_of(self, d, "d").predictive(size(self, n, least=1))
+        return predictive(self, d, size(self, n, least=1))
 
     # For a known θ
 
