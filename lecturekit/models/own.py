@@ -1,29 +1,23 @@
-"""A model of the user's own.
-
-If a canonical prior (thm-canonical-update) is a Beta, Gamma, inverse Gamma or normal law, it fixes
-the law of τ(x). So every such model is one of a few standard ones, seen through τ: the squares of
-Weibull data of shape 2 are exponential, and so are the logarithms of Pareto data. `ConjugateModel`
-finds out which, and then has that model's exact formulas.
-"""
+"""A model of the user's own: a translated standard model, and the law of x itself."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from lecturekit import validation as check
 from lecturekit.distributions import Distribution
-from lecturekit.distributions.affine import affine
+from lecturekit.formatting import show
 from lecturekit.intervals import Interval
+from lecturekit.models import recipe
 from lecturekit.models.contract import Words
 from lecturekit.models.families import inner_point
-from lecturekit.models.recipe import Recipe
-from lecturekit.models.reduction import Reduction
-from lecturekit.models.scalar import ScalarModel
+from lecturekit.models.translated import Translated
 from lecturekit.validation import Numbers, Result, quietly
 
 
-class ConjugateModel(ScalarModel):
+class ConjugateModel(Translated):
     """A one-parameter exponential family of your own, with all that the other models can do.
 
     It checks at a few points that the prior times the likelihood is the updated prior, and that
@@ -34,12 +28,13 @@ class ConjugateModel(ScalarModel):
             or one of ours. θ may be an array, so write it with NumPy's functions.
         tau (function): The statistic τ(x) of one observation.
         prior (function): Maps n0 and y0 to the canonical prior: a Beta, Gamma, InverseGamma or
-            Normal.
+            Normal, ours or SciPy's.
         mean_space (pair of floats): The range of the mean of τ(x).
 
     Lifetimes with the survival function exp(−θ τ(x)), such as Weibull and Pareto data, take
     ``censored=``. As for every model, ``predictive`` is about the total of τ, while
-    ``observation_prob`` and a set's ``predictive_prob`` are about x itself.
+    ``observation_prob`` and a set's ``predictive_prob`` are about x itself. To pickle the model,
+    write its functions with ``def``, as Python cannot pickle a ``lambda``.
 
     >>> from scipy import stats
     >>> geometric = lk.ConjugateModel(
@@ -52,9 +47,7 @@ class ConjugateModel(ScalarModel):
     Beta(7, 18)
     """
 
-    _fields = ("_recipe",)
-    _recipe: Recipe
-    _as: Reduction
+    _x: recipe.Observation
     _branches: tuple[float, float] | None
 
     @quietly
@@ -65,79 +58,101 @@ class ConjugateModel(ScalarModel):
         prior: Callable[[float, float], Distribution],
         mean_space: tuple[float, float],
     ) -> None:
-        recipe = Recipe.checked(observation, tau, prior, mean_space)
-        reduction = recipe.reduction()
-        core = reduction.core
-        self._set(
-            _recipe=recipe,
-            _as=reduction,
-            _origin=reduction.origin,
-            family=type(recipe.probe),
-            parameter_space=core.parameter_space,
-            mean_space=recipe.mean_space,
-            is_discrete=core.is_discrete,
-            _ends_allowed=core._ends_allowed and not reduction.flipped,
-        )
-        y, theta, x = np.array(recipe.guesses), recipe.theta, recipe.points
-        estimates = self._theta_at(y)
-        mean = "sample mean" if np.array_equal(recipe.statistic(x), x) else "mean of τ"
+        for name, function, example in (
+            ("observation", observation, "lambda theta: scipy.stats.geom(theta, loc=-1)"),
+            ("tau", tau, "lambda x: x"),
+            ("prior", prior, "lambda n0, y0: lk.Beta(n0 + 1, n0 * y0)"),
+        ):
+            if not callable(function):
+                raise TypeError(f"{name} must be a function such as {example}, not {function!r}")
+        ends = check.vector(mean_space, "mean_space", finite=False)
+        if len(ends) != 2 or not ends[0] < ends[1]:
+            raise ValueError(f"mean_space must be a pair such as (0, np.inf), but got {show(ends)}")
+        self._set(mean_space=Interval(*ends))
+        member, (low, high) = partial(recipe.member, prior), recipe.guesses(self.mean_space)
+        probe = member(2, high)
+        self._set(_x=recipe.Observation(observation, tau, probe), family=type(probe))
+        for y0 in low, high:
+            self._x.require_conjugate(member, y0)
+        self._recognise(member, low, high)
+        if not np.allclose(self._member(2, high)._values(), probe._values(), rtol=1e-9, atol=0):
+            raise ValueError(
+                "prior is conjugate, but y0 is not its mean of τ(x), as the formulas for sets of "
+                f"priors need. For n0=2 and y0={show(high)} it must be {self._member(2, high)}, "
+                f"but is {probe}. The canonical prior is a density in the natural parameter ψ: "
+                "have you left out the Jacobian |ψ′(θ)|?"
+            )
+        self._describe(np.array([low, high]))
+
+    def _describe(self, y: np.ndarray) -> None:
+        """Set what the other models state as facts about themselves."""
+        core, x, theta = self._core, self._x.points, self._x.theta
+        estimates, tau = self._theta_at(y), self._x.tau(x)
+        mean = "sample mean" if np.array_equal(tau, x) else "mean of τ"
         estimate = mean if np.allclose(estimates, y, atol=0) else "maximum likelihood estimate"
-        rest = recipe.log_density(x, theta) - self._log_kernel(theta, 1, recipe.statistic(x))
+        rest = self._x.log_density(x, theta) - self._log_kernel(theta, 1, tau)
         self._set(
+            parameter_space=core.parameter_space,
+            is_discrete=core.is_discrete,
             theta_falls=bool(estimates[1] < estimates[0]),
+            _ends_allowed=core._ends_allowed and not self._flipped,
             _words=Words(mean=mean, estimate=estimate),
             _totals_give_likelihood=core._totals_give_likelihood and np.abs(rest).max() < 1e-9,
-            _branches=self._find_branches(),
         )
-        if core._design == "censored" and reduction.size == 1 and self._branches == (-np.inf, 0):
+        self._set(_branches=self._find_branches())
+        if core._design == "censored" and self._size == 1 and self._branches == (-np.inf, 0):
             self._set(_design="censored")
 
+    def _key(self) -> tuple[Any, ...]:
+        return self._x.functions  # they determine the rest
+
     def __repr__(self) -> str:
-        return f"ConjugateModel({self._recipe.name}, {self.family.__name__} prior)"
+        return f"ConjugateModel({self._x.name}, {self.family.__name__} prior)"
 
     def _latex(self) -> str:
         return rf"\text{{{self!r}}}".replace("_", " ")
 
-    # What only the user's functions know: the law of x itself
-
+    @quietly
     def _tau(self, x: np.ndarray) -> np.ndarray:
-        tau = self._recipe.statistic(self._recipe.possible(x, str(self)))
+        tau = self._x.tau(self._x.possible(x, self))
         check.require(np.isfinite(tau), x, "data", "have a finite τ(x)")
         return tau
 
     def _log_rest(self, sample: Any) -> float:
+        self._x.require_same_law()
         # log f(x | θ) less the kernel is free of θ. Take each x at a θ that suits it, where
         # SciPy's density cannot underflow.
         x = sample.x if sample.sizes is None else sample.x[sample.sizes > 0]
-        tau = self._recipe.statistic(x)
-        near = inner_point(self.conjugate(1e-9, self._recipe.guesses[0], 1, tau))
-        rests = self._recipe.log_density(x, near) - self._log_kernel(near, 1, tau)
+        tau, y0 = self._x.tau(x), self._mean_at(self._x.theta)
+        near = inner_point(self.conjugate(1e-9, y0, 1, tau))
+        rests = self._x.log_density(x, near) - self._log_kernel(near, 1, tau)
         # Some kernels are relative to their maximum, so they do not simply add up.
         n, total = len(tau), tau.sum()
-        theta = inner_point(self.conjugate(1e-9, self._recipe.guesses[0], n, total))
+        theta = inner_point(self.conjugate(1e-9, y0, n, total))
         return (rests + self._log_kernel(theta, 1, tau)).sum() - self._log_kernel(theta, n, total)
 
     def _draw(self, theta: float, size: Any, rng: np.random.Generator) -> np.ndarray:
-        return self._recipe.law(theta).rvs(size=size, random_state=rng)
+        self._x.require_same_law()
+        return self._x.law(theta).rvs(size=size, random_state=rng)
 
     def _find_branches(self) -> tuple[float, float] | None:
         """The x at which the standard observation turns from falling to rising, and P(X < x).
 
         It may rise all the way, fall all the way, or do both, as |x| does for Laplace data.
         """
-        recipe, law = self._recipe, self._recipe.law(self._recipe.theta)
-        standard = self._as.core._total_law(self._as.theta(recipe.theta), self._as.size)
-        leftmost = recipe.points[0]  # if it falls there, P(X ≤ x) = share · P(Z ≥ z)
-        share = float(law.cdf(leftmost) / standard._sf(self._standard(leftmost, 1)))
+        x, law = self._x.points, self._x.law(self._x.theta)
+        standard = self._core._total_law(self._flip(self._x.theta), self._size)
+        # If it falls at the leftmost point, then P(X ≤ x) = share · P(Z ≥ z) there.
+        share = float(law.cdf(x[0]) / standard._sf(self._standard(x[0], 1)))
         for branches in (-np.inf, 0), (np.inf, 1), (float(law.ppf(share)), share):
-            below = self._prob(standard, branches, np.float64(-np.inf), recipe.points)
-            if np.allclose(below, law.cdf(recipe.points), rtol=1e-7, atol=1e-10):
+            below = self._prob(standard, branches, np.float64(-np.inf), x)
+            if np.allclose(below, law.cdf(x), rtol=1e-7, atol=1e-10):
                 return branches
         return None
 
     def _prob(self, standard: Any, branches: tuple[float, float], a: Any, b: Any) -> Result:
         """P(a ≤ X ≤ b), from the law of the standard observation."""
-        (turn, share), (first, last) = branches, self._recipe.support
+        (turn, share), (first, last) = branches, self._x.support
         a, b = np.maximum(a, first), np.minimum(b, last)
         if self.is_discrete:
             a, b = np.ceil(a), np.floor(b)
@@ -155,7 +170,7 @@ class ConjugateModel(ScalarModel):
 
     def _standard(self, x: np.ndarray, outwards: int) -> np.ndarray:
         """The standard observation. At the ends of the support, τ(x) itself may be undefined."""
-        z = self._as.scale * (self._recipe.statistic(x) - self._origin)
+        z = self._scale * (self._x.tau(x) - self._origin)
         return np.where(np.isnan(z), outwards * np.inf, np.rint(z) if self.is_discrete else z)
 
     @quietly
@@ -167,61 +182,10 @@ class ConjugateModel(ScalarModel):
                 f"probabilities of x under {self} need a τ that is monotone, or has one valley at "
                 "a fixed quantile; predictive() gives the law of τ(x)"
             )
-        standard = self._as.core._predictive(self._as.law(law), self._as.size)
+        standard = self._core._predictive(self._flip_law(law), self._size)
         return check.plain(self._prob(standard, self._branches, a, b))
 
     @quietly
     def _observation_peak(self, a: Numbers, b: Numbers) -> Result:
-        ends = (self._recipe.statistic(np.clip(x, *self._recipe.support)) for x in (a, b))
+        ends = (self._x.tau(np.clip(x, *self._x.support)) for x in (a, b))
         return super()._observation_peak(*ends)
-
-    # The rest is the standard model's, translated there and back.
-
-    def _log_kernel(self, theta: Numbers, n: Numbers, total: Numbers) -> Result:
-        return self._as.core._log_kernel(self._as.theta(theta), *self._as.data(n, total))
-
-    def _total_law(self, theta: Numbers, n: float) -> Distribution:
-        standard = self._as.core._total_law(self._as.theta(theta), self._as.size * n)
-        return affine(standard, n * self._origin, 1 / self._as.scale)
-
-    def _information(self, theta: Numbers) -> Result:
-        information = self._as.size * self._as.core._information(self._as.theta(theta))
-        return information * self._as.slope(theta) ** 2  # thm-jeffreys
-
-    def _divergence(self, true: Numbers, theta: Numbers) -> Result:
-        return self._as.size * self._as.core._divergence(*map(self._as.theta, (true, theta)))
-
-    def _member(self, n0: Numbers, y0: Numbers) -> Any:
-        return self._as.member(n0, y0)
-
-    def _pseudo_data(self, law: Any) -> tuple[Result, Result]:
-        n0, total = self._as.core._pseudo_data(self._as.law(law))
-        return n0 / self._as.size, n0 / self._as.size * self._origin + total / self._as.scale
-
-    def _update(self, law: Any, n: Numbers, total: Numbers) -> Any:
-        return self._as.law(self._as.core._update(self._as.law(law), *self._as.data(n, total)))
-
-    def _predictive(self, law: Any, n: float) -> Distribution:
-        standard = self._as.core._predictive(self._as.law(law), self._as.size * n)
-        return affine(standard, n * self._origin, 1 / self._as.scale)
-
-    def _log_marginal(self, law: Any, n: float, total: float) -> Result:
-        return self._as.core._log_marginal(self._as.law(law), *self._as.data(n, total))
-
-    @quietly
-    def _theta_at(self, y: Numbers) -> Result:
-        return self._as.theta(self._as.core._theta_at(self._as.mean(y)))
-
-    @quietly
-    def _mean_at(self, theta: Numbers) -> Result:
-        mean = self._as.core._mean_at(self._as.theta(theta))
-        return self._origin + mean * self._as.size / self._as.scale
-
-    def _total_near(self, n: float, mean: float) -> float:
-        if not self.is_discrete:
-            return n * mean
-        return n * self._origin + round(self._as.data(n, n * mean)[1]) / self._as.scale
-
-    def jeffreys_prior(self) -> Any:
-        """The prior proportional to the square root of the Fisher information."""
-        return self._as.prior(self._as.core.jeffreys_prior())

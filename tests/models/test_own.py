@@ -1,6 +1,7 @@
 """Making a model of one's own, and the mistakes that one makes at it."""
 
 import math
+import pickle
 
 import mpmath as mp
 import numpy as np
@@ -32,7 +33,7 @@ def rate(n0, y0):
             r"must be Beta\(3, 4\), but is Beta\(2, 4",
         ),
         ({"prior": rate}, "distribution for every θ"),
-        ({"prior": lambda n0, y0: stats.beta(n0 + 1, n0 * y0)}, "must return an lk.Beta"),
+        ({"prior": lambda n0, y0: stats.triang(1 / n0)}, "must return an lk.Beta"),
         ({"prior": lk.Beta(3, 4)}, "prior must be a function"),
         ({"prior": lambda n0: lk.Beta(n0, 1)}, "n0"),
         ({"mean_space": (0, 1)}, r"whole range .* \[0, inf\]"),
@@ -64,6 +65,41 @@ def test_functions_of_single_numbers_and_our_own_laws_will_do():
     assert own.log_evidence(prior, times) == pytest.approx(
         lk.Exponential().log_evidence(prior, times)
     )
+
+
+def test_the_prior_may_be_scipys():
+    model = lk.ConjugateModel(**GEOMETRIC | {"prior": lambda n0, y0: stats.beta(n0 + 1, n0 * y0)})
+    assert model.posterior(model.prior(n0=2, y0=2), [4, 0, 7, 3]) == lk.Beta(7, 18)
+
+
+def test_a_variable_that_changes_afterwards_is_noticed():
+    """As when models for several shapes are made in a loop."""
+    k, sigma = 2, 1
+    weibull = lk.ConjugateModel(
+        lambda t: stats.weibull_min(k, scale=t ** (-1 / k)), lambda x: x**k, rate, (0, np.inf)
+    )
+    normal = lk.ConjugateModel(
+        lambda t: stats.norm(t, sigma),
+        lambda x: x,
+        lambda n0, y0: lk.Normal(mu=y0, sigma=sigma / n0**0.5),
+        (-np.inf, np.inf),
+    )
+    k, sigma = 3, 2
+    for call in (
+        lambda: weibull.posterior(rate(1, 1), [2]),
+        lambda: weibull.observation_prob(rate(1, 1), 0, 2),
+        lambda: normal.log_evidence(lk.Normal(), [2]),
+        lambda: normal.sample(0, 3),
+    ):
+        with pytest.raises(ValueError, match="has changed since"):
+            call()
+
+
+def test_a_model_of_named_functions_can_be_pickled():
+    model = lk.ConjugateModel(stats.pareto, np.log, rate, (0, np.inf))
+    post = lk.PriorSet(model, n0=(1, 4), y0=(0.5, 1)).update([2, 3], censored=[False, True])
+    back = pickle.loads(pickle.dumps(post))
+    assert back.update([5]).predictive_prob(2, 4) == post.update([5]).predictive_prob(2, 4)
 
 
 @pytest.mark.parametrize("sigma", [1e-6, 3, 1e7])
