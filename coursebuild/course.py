@@ -15,6 +15,16 @@ class BuildError(ValueError):
     """A failure whose message is all that the user needs to see."""
 
 
+class LineError(BuildError):
+    """A fault in a source, with its file and line."""
+
+    def __init__(self, path: Path, line: object, message: object) -> None:
+        super().__init__(path, line, str(message))  # as it is rebuilt when a worker hands it back
+
+    def __str__(self) -> str:
+        return "{}:{}: {}".format(*self.args)
+
+
 @dataclass(frozen=True)
 class Course:
     """The course's settings, as plain text; one that is not set is empty."""

@@ -18,7 +18,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from coursebuild.course import BuildError, reading_order, sheet_title, source_file
+from coursebuild.course import LineError, reading_order, sheet_title, source_file
 from coursebuild.macros import Macro, read_macros
 
 STATEMENT_TAGS = ("numbers", "given", "remove-input", "remove-cell")
@@ -41,14 +41,8 @@ _FOREIGN_MARKUP = re.compile(
 )
 
 
-class SheetError(BuildError):
-    """A fault in a sheet, with its file and line."""
-
-    def __init__(self, path: Path, line: int, message: str) -> None:
-        super().__init__(path, line, message)
-
-    def __str__(self) -> str:
-        return "{}:{}: {}".format(*self.args)
+class SheetError(LineError):
+    """A fault in a sheet."""
 
 
 @dataclass(frozen=True)

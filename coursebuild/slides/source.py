@@ -16,15 +16,14 @@ from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.myst_role import myst_role_plugin
 
-from coursebuild.course import BuildError
+from coursebuild.course import BuildError, LineError
 
 MARKS = {". . .": "pause", "|||": "column"}
 NOTES = "Notes:"
 
 
-class DeckError(BuildError):
-    def __init__(self, path: Path, line: object, message: object) -> None:
-        super().__init__(f"{path}:{line}: {message}")
+class DeckError(LineError):
+    """A fault in a deck."""
 
 
 def mark(state: StateBlock, line: int, last: int, silent: bool) -> bool:

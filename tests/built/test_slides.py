@@ -141,6 +141,13 @@ def test_a_fault_names_its_file_and_line(remake, line, message):
     assert message in str(fault.value)
 
 
+def test_the_whole_build_reports_a_fault_in_a_deck_in_one_line(course, remake):
+    course.write(DECK, "## One\n@thm-mistyped\n")
+    output = course.run("-m", "lecturekit", "book").stdout
+    assert "01-coins.md:2: the book has nothing labelled 'thm-mistyped'" in output
+    assert "Traceback" not in output
+
+
 def test_boxes_without_a_label_and_values_in_formulas(remake):
     text = "## $s = {eval}`heads`$\n@explore.hpd answer\n@ex-half solution\n@eq-update\n"
     slide = remake(text)[1]
