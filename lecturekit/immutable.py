@@ -23,15 +23,12 @@ class Immutable:
         copy._set(**(vars(self) | changes))
         return copy
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        cached = {
-            k for k in vars(self) if isinstance(getattr(type(self), k, None), cached_property)
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if not isinstance(getattr(type(self), name, None), cached_property)
         }
-        return (
-            object.__new__,
-            (type(self),),
-            {k: v for k, v in vars(self).items() if k not in cached},
-        )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         for value in state.values():

@@ -21,7 +21,7 @@ Places = NDArray[np.intp]
 
 _WHEN_OR_WHO = re.compile(
     r"(.*[ _])?(year|quarter|month|week|day|date|id|index|row|obs|observation|trial|run|sample"
-    r"|patient|person|subject|unit)"
+    r"|patient|person|subject|unit|no|nr)"
 )
 
 
@@ -42,7 +42,7 @@ class Labels:
     @classmethod
     def listed(cls, names: object, name: str, thing: str) -> Self:
         """From a user's list or column of names."""
-        names = column(names, name)
+        names = check.column(names, name)
         return cls(check.labels(names, name), thing, True, _index(names))
 
     @classmethod
@@ -82,6 +82,8 @@ class Labels:
         If ``partial``, some of the names may be absent from the keys.
         """
         count, in_order = len(self), np.arange(len(self))
+        if keys is self:
+            return in_order
         readings = {}
         if self.index is not None and keys.index is not None:
             if self.index.is_(keys.index):
@@ -124,17 +126,18 @@ class Labels:
         self, values: Any, name: str, absent: float | None = None, finite: bool = True
     ) -> np.ndarray:
         """One number for each name. Names that labelled ``values`` leave out get ``absent``."""
-        values = column(values, name)
+        values = check.column(values, name)
         keys = Labels.on(values)
         if keys is None:
             return check.one_each(values, name, len(self), self.thing, finite)
+        places = self.match(keys, name, partial=absent is not None)
         array = np.full(len(self), absent, dtype=float)
-        array[self.match(keys, name, absent is not None)] = _entries(values, name, finite)
+        array[places] = _entries(values, name, finite)
         return check.frozen(array)
 
     def probabilities(self, values: Any, name: str) -> np.ndarray:
         """A distribution over the names; those that it leaves out have probability 0."""
-        return check.normalised(self.read(values, name, absent=0), name)
+        return check.probabilities(self.read(values, name, absent=0), name)
 
     def event(self, event: Any, name: str = "event") -> NDArray[np.bool_]:
         """A mask, from one name, several, or True or False for each.
@@ -147,7 +150,7 @@ class Labels:
         if is_name or not isinstance(event, Iterable):
             members = [event]
         else:
-            event = column(event, name)
+            event = check.column(event, name)
             members = list(event.values() if isinstance(event, Mapping) else event)
             keys = Labels.on(event)
             if _is_mask(members) and ((keys and keys.given) or not _is_mask(self.names)):
@@ -163,16 +166,6 @@ class Labels:
         inside[[known.place(member, f" in {name}") for member in members]] = True
         return inside
 
-    def are_counted_in(self, data: Any) -> bool:
-        """Whether ``data`` may be a table of how often these names occur."""
-        index = _index(data)
-        if index is None or _is_default(index):
-            return isinstance(data, Mapping)
-        lists_each = len(index) == len(self) and set(index) == self.places.keys()
-        return (lists_each and data.name is None and data.dtype.kind in "iu") or _is_tally(
-            data, lambda level: level.dropna().isin(self.names).all()
-        )
-
     @cached_property
     def _has_numbers(self) -> bool:
         return any(isinstance(x, Real) or check.NUMERAL.fullmatch(str(x)) for x in self.names)
@@ -180,9 +173,10 @@ class Labels:
 
 def vector(values: Any, name: str, thing: str) -> tuple[np.ndarray, Labels]:
     """Numbers that bring their own labels, if they have any."""
-    values = column(values, name)
+    values = check.column(values, name)
     array = _entries(values, name)
-    return array, _distinct(Labels.on(values, thing), len(array), thing, name)
+    keys = Labels.on(values, thing)
+    return array, Labels.numbered(len(array), thing) if keys is None else _distinct(keys, name)
 
 
 def table(
@@ -235,7 +229,7 @@ def table(
                 f"{len(wanted)}, but has {count}"
             )
         axes.append(wanted)
-    return check.frozen(array), axes[0], _distinct(axes[1], array.shape[1], thing, name)
+    return check.frozen(array), axes[0], _distinct(axes[1], name)
 
 
 def per_value(values: Any, entries: Any, name: str, absent: float | None = None) -> np.ndarray:
@@ -255,79 +249,59 @@ def beside(leader: object, values: Any, name: str) -> Any:
     return values.iloc[np.argsort(places)]
 
 
-def column(values: Any, name: str) -> Any:
-    """A table's only column; anything but a table is left as it is."""
-    if getattr(values, "ndim", 1) <= 1:
-        return values
-    if values.shape[1:] != (1,):
-        raise ValueError(
-            f"{name} must be one list or column, but got a table of shape {values.shape}; "
-            "pick one column"
-        )
-    return getattr(values, "iloc", values)[:, 0]
-
-
 def observations(
-    data: Any, name: str = "data", validate: Callable[[np.ndarray], object] | None = None
+    data: Any, name: str = "data", validate: Callable[[np.ndarray], object] = np.asarray
 ) -> np.ndarray:
     """Numeric observations, and never a table of their frequencies.
 
     ``validate`` raises a ValueError for numbers that the model cannot observe.
     """
 
-    def observable(level: Any) -> bool:
+    def are_outcomes(level: Any) -> bool:
         if _says_when_or_who(level):
             return False
-        if any(hasattr(label, "mid") for label in level[:1]):  # the classes of pd.cut
+        if hasattr(level[0], "mid"):  # the classes of pd.cut
             return True
         try:
-            values = check.vector(level.dropna(), name)
-            if validate:
-                validate(values)
+            validate(check.vector(level, name))
         except (TypeError, ValueError):
             return False
         return True
 
-    if isinstance(data, Mapping) or _is_tally(column(data, name), observable):
+    if may_be_tally(check.column(data, name), are_outcomes):
         raise TypeError(
-            f"{name} must list the observations, but this {type(data).__name__} looks like a table "
-            "of frequencies; give the column that was counted, or, if these numbers are themselves "
+            f"{name} must list the observations, but this {type(data).__name__} may be a table of "
+            "frequencies; give the column that was counted, or, if these numbers are themselves "
             "the observations, give them as a list or with .to_numpy()"
         )
     return check.vector(data, name)
 
 
-def _is_tally(data: Any, observable: Callable[[Any], bool]) -> bool:
-    """Whether this Series may hold the frequencies of its labels, as pandas would tabulate them.
+def may_be_tally(data: Any, are_outcomes: Callable[[Any], bool]) -> bool:
+    """Whether ``data`` may say how often each of its labels occurred.
 
-    ``observable`` says whether a level of the index could be the observations.
+    A Series may, if its numbers can be frequencies and its labels can be outcomes, unless the
+    labels are plainly the row numbers of a table. ``are_outcomes`` judges one level of the index.
     """
     index = _index(data)
-    if index is None or not len(index) or _is_default(index) or data.dtype.kind not in "iuf":
+    if index is None:
+        return isinstance(data, Mapping)
+    if _is_default(index) or data.empty or data.dtype.kind not in "iuf":
         return False
-    if index.dtype == object and index[-1] == "All":  # the margin of crosstab()
-        return _is_tally(data.iloc[:-1], observable)
-    values, title = data.to_numpy(dtype=float, na_value=np.nan), str(data.name)
-    are_shares = title == "proportion" or abs(values.sum() - 1) < 1e-9
+    values, is_counted = data.to_numpy(float, na_value=np.nan), data.name in ("count", "proportion")
+    are_shares = data.name == "proportion" or abs(values.sum() - 1) < 1e-9
     if not (index.is_unique and (values >= 0).all() and (are_shares or (values % 1 == 0).all())):
         return False
-    levels = [index.get_level_values(i) for i in range(index.nlevels)]
-    is_named, ascending = any(index.names), index.is_monotonic_increasing
-    is_range = hasattr(index, "step")  # pandas makes such an index when it filters, not counts
-    has_gaps = index.dtype.kind == "i" and np.ptp(index.to_numpy()) >= len(index)
-    if title in ("count", "proportion"):  # value_counts(), which puts the commonest first
-        is_in_sequence = ascending and (index.dtype.kind in "iufM" or len(index) == 1)
-        if data.is_monotonic_decreasing and values.all() and not is_in_sequence:
-            return True
-        # A filtered column has gaps in its index. So may a tally, but then it lists no zeros.
-        counted = is_named or not (is_range or (has_gaps and not values.all()))
-    elif is_named:  # groupby() and crosstab() name the index, and sort it
-        in_order = ascending or data.is_monotonic_decreasing or data.is_monotonic_increasing
-        counted = not is_range and (in_order or data.name in (None, *index.names))
-    else:  # the same for a list: nothing has a name
-        counted = data.name is None and data.dtype.kind == "i" and values.all() and ascending
-        counted = counted and not (is_range or has_gaps)
-    return bool(counted) and any(map(observable, levels))
+    if is_counted and data.is_monotonic_decreasing and values.all():
+        return index.dtype.kind != "M"  # just what value_counts() makes, unless it is by date
+    if not any(index.names):
+        # A column has a name of its own. A tally has gaps or zeros, but not both.
+        has_gaps = index.dtype.kind == "i" and np.ptp(index.to_numpy()) >= len(index)
+        if not (is_counted or data.name is None) or (has_gaps and not values.all()):
+            return False
+    levels = (index.get_level_values(i).dropna() for i in range(index.nlevels))
+    levels = (level[level != "All"] for level in levels)  # less the margin of crosstab()
+    return any(len(level) and are_outcomes(level) for level in levels)
 
 
 def _says_when_or_who(level: Any) -> bool:
@@ -364,9 +338,7 @@ def _entries(values: Any, name: str, finite: bool = True) -> np.ndarray:
     return check.vector(values.values() if isinstance(values, Mapping) else values, name, finite)
 
 
-def _distinct(keys: Labels | None, count: int, thing: str, name: str) -> Labels:
-    if keys is None:
-        return Labels.numbered(count, thing)
+def _distinct(keys: Labels, name: str) -> Labels:
     if keys.given:
         check.labels(keys.names, f"the labels of {name}")
     return keys

@@ -86,9 +86,11 @@ def is_missing(item: Any) -> bool:
     return isinstance(item, Real) and item != item
 
 
-def missing_value(name: str, where: str) -> ValueError:
-    """The error for a gap in the data."""
-    return ValueError(f"{name} has a missing value{where}; remove it or fill it in")
+def complete(missing: ArrayLike, name: str) -> None:
+    """Raise if any entry is ``missing``."""
+    if np.any(missing):
+        where = _position(np.argmax(missing), np.shape(missing))
+        raise ValueError(f"{name} has a missing value{where}; remove it or fill it in")
 
 
 def _text_error(items: np.ndarray, name: str) -> Exception:
@@ -152,8 +154,9 @@ def numbers(value: Any, name: str, finite: bool = True) -> Result:
         return float(value)
     if not isinstance(value, list | np.ndarray):
         value = ordered(value, name)
-    if hasattr(value, "columns") and {"b"} < {t.kind for t in value.dtypes} <= set("biuf"):
-        value = value.to_numpy(float, na_value=np.nan)  # dummies beside numbers: spare the loop
+    if hasattr(value, "columns") and hasattr(value, "iloc") and len(set(value.dtypes)) > 1:
+        parts = [numbers(x, f"column {key!r} of {name}", finite) for key, x in value.items()]
+        return frozen(np.transpose(parts))
     try:
         array = np.asarray(value)
     except ValueError:
@@ -169,8 +172,7 @@ def numbers(value: Any, name: str, finite: bool = True) -> Result:
     if hasattr(value, "recordmask"):  # a masked array
         array[np.ma.getmaskarray(value)] = np.nan
     if not every(np.isfinite(array)):
-        if np.isnan(array).any():
-            raise missing_value(name, _position(np.isnan(array).argmax(), array.shape))
+        complete(np.isnan(array), name)
         require(not finite or np.isfinite(array), array, name, "be finite")
     return plain(frozen(array))
 
@@ -186,14 +188,19 @@ def number(value: Any, name: str, finite: bool = True) -> float:
 def vector(values: Any, name: str, finite: bool = True) -> np.ndarray:
     """A one-dimensional array of floats, from a list, a table's only column or one number."""
     array = numbers(values, name, finite)
-    if isinstance(array, float):
-        return frozen(np.array([array]))
-    if array.shape[1:] not in [(), (1,)]:
+    return frozen(np.array([array])) if isinstance(array, float) else column(array, name)
+
+
+def column(values: Any, name: str) -> Any:
+    """A table's only column; anything but a table is left as it is."""
+    if getattr(values, "ndim", 1) <= 1:
+        return values
+    if values.shape[1:] != (1,):
         raise ValueError(
-            f"{name} must be one list or column of numbers, but got a table of shape "
-            f"{array.shape}; pick one column"
+            f"{name} must be one list or column, but got a table of shape {values.shape}; "
+            "pick one column"
         )
-    return array.ravel()
+    return getattr(values, "iloc", values)[:, 0]
 
 
 def one_each(values: Any, name: str, count: int, thing: str, finite: bool = True) -> np.ndarray:
@@ -255,11 +262,7 @@ def probability(value: Any, name: str) -> Result:
 
 def probabilities(values: Any, name: str) -> np.ndarray:
     """A probability vector. A sum within single precision of 1 is rescaled."""
-    return normalised(vector(values, name), name)
-
-
-def normalised(array: np.ndarray, name: str) -> np.ndarray:
-    """``probabilities``, for what is known to be a vector of finite floats."""
+    array = vector(values, name)
     require((array >= 0) & (array <= 1), array, name, _FROM_0_TO_1)
     total = array.sum()
     if abs(total - 1) > 2e-7:
@@ -299,9 +302,8 @@ def labels(values: Any, name: str) -> tuple[Hashable, ...]:
     items = tuple(ordered(values, name))
     if not set(map(type, items)) <= {str, int}:  # which need no closer look
         items = tuple(x.item() if isinstance(x, np.generic) else x for x in items)
-        for index, item in enumerate(items):
-            if is_missing(item):
-                raise missing_value(name, _position(index, (len(items),)))
+        complete([*map(is_missing, items)], name)
+        for item in items:
             if not isinstance(item, Hashable):
                 raise TypeError(f"{name} must be a flat list of names, but holds {item!r}")
     if len(set(items)) < len(items):

@@ -192,3 +192,13 @@ def test_wrong_kinds_of_object(call, message):
 def test_a_column_read_as_text_names_the_cause(column, words):
     with pytest.raises(ValueError, match=words):
         lk.Exponential().posterior(lk.Gamma(shape=2, rate=1), column)
+
+
+def test_a_table_of_mixed_types_names_the_column_at_fault():
+    table = pd.DataFrame({"dummy": [True, False, True], "wind": np.float32([0.1, 0.7, 0.2])})
+    assert lk.Regression(table) == lk.Regression(
+        table.assign(dummy=[1.0, 0, 1], wind=[0.1, 0.7, 0.2])
+    )
+    for column, words in (["A", "B", "A"], "must be numeric"), ([1, None, 3], "has a missing"):
+        with pytest.raises(ValueError, match=f"column 'site' of X {words}"):
+            lk.Regression(table.assign(site=column))

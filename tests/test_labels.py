@@ -1,6 +1,7 @@
 """Labels win, what is ambiguous is refused, and frequencies are never taken for observations."""
 
 from collections import Counter
+from io import StringIO
 
 import numpy as np
 import pandas as pd
@@ -151,6 +152,12 @@ RAW = pd.DataFrame({"k": [1, 1, 2, 3, 3, 3], "other": list("xyxyxx")})
         pd.Series(RAW.k.tolist()).groupby(RAW.k.tolist()).size(),
         RAW.other.value_counts(),
         Counter(RAW.k),
+        pd.Series(Counter(RAW.k)),
+        pd.Series(Counter([3, 0, 0, 1, 3, 3])),
+        pd.Series({1: 2, 2: 0, 3: 3}),
+        pd.Series(RAW.k.tolist()).value_counts().reindex(range(1, 4), fill_value=0).sort_values(),
+        pd.Series([1, 1, 3]).value_counts().reindex(range(1, 4), fill_value=0),
+        pd.read_csv(StringIO("deaths,corps\n0,3\n1,2\n2,1"), index_col="deaths").corps,
     ],
 )
 def test_frequencies_are_not_observations(table):
@@ -175,6 +182,7 @@ def test_frequencies_of_two_outcomes_are_not_observations():
         pd.Index([1990, 1991, 1992, 1993]),
         pd.Index([1, 2, 3, 4], name="week"),
         pd.Index([4, 7, 8, 11], name="patient_id"),
+        pd.Index([1, 2, 3, 4], name="Nr"),
         pd.Index(list("dcab"), name="ward"),
         pd.date_range("2024-01-01", periods=4),
         pd.MultiIndex.from_product([["a", "b"], [2001, 2002]], names=["site", "year"]),
@@ -192,5 +200,9 @@ def test_filtered_and_sorted_columns_are_observations():
     for part in kept, kept.sort_values("cases"), kept.sample(frac=1, random_state=0):
         assert lk.Poisson().summarise(part["count"]) == (4, 6)
         assert lk.Poisson().summarise(part.cases) == (4, 7)
+        assert lk.Poisson().summarise(part.cases - part["count"]) == (4, 1)
+    assert lk.Poisson().summarise(table.cases.sort_values(ascending=False)[1:]) == (4, 7)
+    by_date = pd.Series([3, 2, 1], pd.date_range("2024-01-01", periods=3), name="count")
+    assert lk.Poisson().summarise(by_date) == (3, 6)
     outcomes = pd.Series(np.ones(3, int), pd.Index([2, 5, 6], name="plot"))
     assert lk.Bernoulli().summarise(outcomes) == (3, 3)

@@ -180,7 +180,7 @@ class DirichletMultinomial(Immutable):
     _chances: Dirichlet
 
     def __init__(self, n: int, alpha: Any) -> None:
-        chances = Dirichlet(alpha)
+        chances = alpha if isinstance(alpha, Dirichlet) else Dirichlet(alpha)
         self._set(n=check.whole(n, "n", least=1), alpha=chances.alpha, _chances=chances)
 
     @quietly

@@ -97,9 +97,6 @@ class Geometric(ScalarModel):
     def _total_law(self, theta: Numbers, n: float) -> NegativeBinomial:
         return NegativeBinomial._of(n, theta / (1 - theta))
 
-    def _draw(self, theta: float, size: Any, rng: np.random.Generator) -> np.ndarray:
-        return rng.geometric(theta, size) - 1
-
     def _information(self, theta: Numbers) -> Result:
         return 1 / (theta**2 * (1 - theta))
 

@@ -53,10 +53,10 @@ class Categorical(Model):
         return rf"\mathrm{{Categorical}}({len(self.categories)}\ \text{{categories}})"
 
     def _count(self, data: Any) -> np.ndarray:
-        data, places = labels.column(data, "data"), self._labels.places
-        if self._labels.are_counted_in(data):
+        data = check.column(data, "data")
+        if labels.may_be_tally(data, lambda level: level.isin(self.categories).all()):
             raise TypeError(
-                "data must list the observations, but this looks like a table of counts; give that "
+                "data must list the observations, but this may be a table of counts; give that "
                 "as counts=, or give the observations as a list"
             )
         items = data.tolist() if hasattr(data, "tolist") else check.ordered(data, "data")
@@ -66,12 +66,10 @@ class Categorical(Model):
             tally = Counter(items)
         except TypeError:
             raise TypeError("data must be a flat list of categories, but holds lists") from None
-        if not tally.keys() <= places.keys():
+        if not tally.keys() <= self._labels.places.keys():
+            check.complete([*map(check.is_missing, items)], "data")
             for position, item in enumerate(items):
-                where = f" at position {position} (counting from 0)"
-                if check.is_missing(item):
-                    raise check.missing_value("data", where)
-                self._labels.place(item, f"{where} of data")
+                self._labels.place(item, f" at position {position} (counting from 0) of data")
         return self._labels.read(tally, "data", absent=0)
 
     def summarise(self, data: Any = None, *, counts: Any = None) -> tuple[int, np.ndarray]:
@@ -86,12 +84,13 @@ class Categorical(Model):
     def _chances(self, theta: Any, name: str = "theta") -> np.ndarray:
         return self._labels.probabilities(theta, name)
 
-    def _alpha(self, prior: Any, name: str = "prior") -> np.ndarray:
+    def _conjugate(self, prior: Any, name: str = "prior") -> Dirichlet:
+        """The prior, in the order of the categories."""
         if isinstance(prior, ImproperPrior):
             self._refuse_improper(prior)
         if not isinstance(prior, Dirichlet):
             raise TypeError(f"{name} must be a Dirichlet or a Mixture of them, but got {prior!r}")
-        return prior._ordered(self._labels, name).alpha
+        return prior._ordered(self._labels, name)
 
     def _dirichlet(self, alpha: np.ndarray) -> Dirichlet:
         return Dirichlet(alpha)._with(_labels=self._labels)
@@ -109,7 +108,7 @@ class Categorical(Model):
             updated = [self.posterior(d, counts=counts) for d in prior.components]
             return mix(updated, self._log_joint(prior, counts))
         if not isinstance(prior, ImproperPrior):
-            return self._dirichlet(self._alpha(prior) + counts)
+            return self._dirichlet(self._conjugate(prior).alpha + counts)
         if prior.complement_power:
             raise ValueError(f"prior must be a function on the parameters of {self}, not {prior}")
         alpha = prior.power + 1 + counts
@@ -127,8 +126,7 @@ class Categorical(Model):
         """The distribution of the counts of the next ``n`` observations if θ follows ``d``."""
         if isinstance(d, VectorMixture):
             return mix([self.predictive(part, n) for part in d.components], d._log_weights)
-        alpha = self._alpha(d, "d")
-        return DirichletMultinomial(n, alpha)._with(_chances=self._dirichlet(alpha))
+        return DirichletMultinomial(n, self._conjugate(d, "d"))
 
     def log_likelihood(self, theta: Any, data: Any = None, *, counts: Any = None) -> float:
         """Σ counts · log θ: the log probability of the data in their order."""
@@ -146,7 +144,7 @@ class Categorical(Model):
             return float(log_sum(self._log_joint(prior, counts)))
         if isinstance(prior, Iterable):
             return self.log_likelihood(prior, counts=counts)
-        return float(log_beta_ratio(self._alpha(prior), counts))
+        return float(log_beta_ratio(self._conjugate(prior).alpha, counts))
 
     def log_bayes_factor(
         self, prior1: Any, prior0: Any, data: Any = None, *, counts: Any = None

@@ -72,9 +72,9 @@ class ExponentialFamily(Model):
     def _total_law(self, theta: Numbers, n: float) -> Distribution:
         """The law of the total for a known θ."""
 
-    @abstractmethod
     def _draw(self, theta: float, size: Any, rng: np.random.Generator) -> np.ndarray:
-        """Observations for a known θ."""
+        """Observations for a known θ; here, if τ(x) = x."""
+        return self._total_law(theta, 1)._sample(size, rng)
 
     @abstractmethod
     def _information(self, theta: Numbers) -> Result:
@@ -154,11 +154,13 @@ class ExponentialFamily(Model):
 
     def _theta(self, theta: Any, name: str = "theta") -> Result:
         """A user's θ, checked against the parameter space."""
-        theta, (first, last) = check.numbers(theta, name), self.parameter_space
-        if self._ends_allowed:
-            inside, rule = (theta >= first) & (theta <= last), "lie in"
-        else:
-            inside, rule = (theta > first) & (theta < last), "lie strictly inside"
-        if not check.every(inside):
-            check.require(inside, theta, name, f"{rule} {self.parameter_space} for {self}")
+        theta = check.numbers(theta, name)
+        self._require_in(self.parameter_space, theta, name, self._ends_allowed)
         return np.asarray(theta)[()]
+
+    def _require_in(self, space: Interval, x: Numbers, name: str, closed: bool = False) -> None:
+        first, last = space
+        inside = (x >= first) & (x <= last) if closed else (x > first) & (x < last)
+        if not check.every(inside):
+            rule = f"lie {'in' if closed else 'strictly inside'} {space} for {self}"
+            check.require(inside, x, name, rule)

@@ -54,9 +54,6 @@ class NormalMean(ScalarModel):
     def _total_law(self, theta: Numbers, n: float) -> Normal:
         return Normal._of(n * theta, self.sigma * n**0.5)
 
-    def _draw(self, theta: float, size: Any, rng: np.random.Generator) -> np.ndarray:
-        return rng.normal(theta, self.sigma, size)
-
     def _information(self, theta: Numbers) -> Result:
         return np.full(np.shape(theta), self.sigma**-2)
 

@@ -54,9 +54,6 @@ class Poisson(ScalarModel):
     def _total_law(self, theta: Numbers, n: float) -> PoissonCount:
         return PoissonCount._of(n * theta)
 
-    def _draw(self, theta: float, size: Any, rng: np.random.Generator) -> np.ndarray:
-        return rng.poisson(theta, size)
-
     def _information(self, theta: Numbers) -> Result:
         return 1 / theta
 
@@ -111,9 +108,6 @@ class Exponential(ScalarModel):
 
     def _total_law(self, theta: Numbers, n: float) -> Gamma:
         return Gamma._of(n, theta)
-
-    def _draw(self, theta: float, size: Any, rng: np.random.Generator) -> np.ndarray:
-        return rng.exponential(1 / theta, size)
 
     def _information(self, theta: Numbers) -> Result:
         return 1 / theta**2

@@ -54,9 +54,7 @@ class ScalarModel(ExponentialFamily):
         """
         n0, y0 = check.positive(n0, "n0"), check.numbers(y0, "y0")
         check.same_shape(n0=n0, y0=y0)
-        inside = (y0 > self.mean_space.lower) & (y0 < self.mean_space.upper)
-        if not check.every(inside):
-            check.require(inside, y0, "y0", f"lie strictly inside {self.mean_space} for {self}")
+        self._require_in(self.mean_space, y0, "y0")
         return families.checked(self._member(n0, y0))
 
     @quietly
@@ -70,10 +68,8 @@ class ScalarModel(ExponentialFamily):
         [0.1, 0.4]
         """
         lower, upper = check.number(lower, "lower"), check.number(upper, "upper")
-        first, last = self.parameter_space
-        for name, end in ("lower", lower), ("upper", upper):
-            rule = f"lie strictly inside {self.parameter_space} for {self}"
-            check.require(first < end < last, end, name, rule)
+        self._require_in(self.parameter_space, lower, "lower")
+        self._require_in(self.parameter_space, upper, "upper")
         check.require(lower < upper, lower, "lower", f"be less than upper = {show(upper, 15)}")
         return families.with_tails(self.family, lower, upper, (1 - check.level(level)) / 2)
 
