@@ -23,12 +23,14 @@ class Immutable:
         copy._set(**(vars(self) | changes))
         return copy
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {
+    def __reduce__(self) -> tuple[Any, ...]:
+        kind = type(self)
+        state = {
             name: value
             for name, value in vars(self).items()
-            if not isinstance(getattr(type(self), name, None), cached_property)
+            if not isinstance(getattr(kind, name, None), cached_property)
         }
+        return object.__new__, (kind,), state  # a Mixture's own __new__ needs arguments
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         for value in state.values():
