@@ -17,7 +17,7 @@ from pathlib import Path
 from string import ascii_uppercase
 from urllib.parse import unquote
 
-from bs4 import BeautifulSoup, SoupStrainer, Tag
+from bs4 import BeautifulSoup, Tag
 
 BOX_KINDS = (
     *("theorem", "lemma", "corollary", "proposition", "definition", "example", "remark"),
@@ -33,6 +33,8 @@ INNER_FORMS = {
     **{"equation": "", "align": "aligned", "flalign": "aligned", "alignat": "alignedat"},
     **{"gather": "gathered", "multline": "gathered", "eqnarray": "array"},
 }
+# Half of a page's tags only colour its code. Parsing them would take most of the time.
+COLOURED_CODE = re.compile(r'<div class="highlight"><pre>.*?</pre>|<code\b.*?</code>', re.DOTALL)
 PASSAGE = "lk-p"  # starts the anchors that only the search needs
 TAG_MAKER = BeautifulSoup("", "html.parser")
 
@@ -167,12 +169,14 @@ def simplify_media(article: Tag) -> None:
 
 def read_article(path: Path, *, live: bool = False) -> Tag:
     """The text of the built page at ``path``; if ``live``, with the data in its scripts."""
-    page = BeautifulSoup(path.read_text("utf-8"), "html.parser", parse_only=SoupStrainer("article"))
-    (article,) = page.find_all("article", recursive=False)
+    html = path.read_text("utf-8")
+    html = html[html.index("<article") : html.rindex("</article>")]
+    html = COLOURED_CODE.sub(lambda code: re.sub("</?span[^>]*>", "", code[0]), html)
+    (article,) = BeautifulSoup(html, "html.parser").find_all("article", recursive=False)
     clutter = ".headerlink, .toctree-wrapper, .backrefs, .citation > .label, hr.footnotes"
     for tag in article.select(clutter if live else f"script, {clutter}"):
         tag.extract()
-    for tag in article.select("code span, .pst-scrollable-table-container, .citation-list"):
+    for tag in article.select(".pst-scrollable-table-container, .citation-list"):
         tag.unwrap()
     if not live:
         simplify_media(article)

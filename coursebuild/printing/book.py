@@ -65,16 +65,14 @@ def _convert(pages: list[Page], build: Path, folder: Path, data: dict[str, objec
     first = next((page for page in pages if _EXPLORER in files[page].read_text("utf-8")), None)
     printer = printer_digest()
     stamps = {
-        page: f"// {page_digest(file, f'{printer} {page} {page == first}')}\n"
+        page: f"// {page_digest(file, f'{printer} {page} {page == first}')}"
         for page, file in files.items()
     }
 
-    def target(page: Page) -> Path:
-        # The name ends up in Typst's error messages, which so point to the page.
-        return folder / f"{page.name}.md.typ"
-
     def is_current(page: Page) -> bool:
-        return target(page).exists() and target(page).read_text("utf-8").startswith(stamps[page])
+        # The ".md" ends up in Typst's error messages, which so point to the page.
+        file = folder / f"{page.name}.md.typ"
+        return file.exists() and file.read_text("utf-8").startswith(stamps[page])
 
     def to_source(page: Page) -> str:
         return page_to_typst(page, files[page], folder, explains=page == first)
@@ -83,6 +81,5 @@ def _convert(pages: list[Page], build: Path, folder: Path, data: dict[str, objec
     with ThreadPoolExecutor() as pool:
         sources = list(pool.map(to_source, stale))
     for page, source in zip(stale, sources, strict=True):
-        placed = place_figures(source, folder, page.name, data)
-        write_whole(target(page), (stamps[page] + placed).encode())
+        place_figures(source, folder, f"{page.name}.md", data, stamps[page])
     return list(stamps.values())

@@ -7,35 +7,38 @@ the heading of its section. So a chapter is set on trial, to see which of its fi
 from collections.abc import Mapping
 from pathlib import Path
 
+from coursebuild.outputs import write_whole
 from coursebuild.printing.typeset import PrintError, find_marks
 
 _TRIALS = 4
 
 
-def place_figures(source: str, folder: Path, name: str, data: Mapping[str, object]) -> str:
-    """The Typst source of the page called name, with the places of its figures settled."""
-    if "#movable(" not in source:
-        return source
-    trial = folder / "trial" / f"{name}.md.typ"
-    trial.parent.mkdir(parents=True, exist_ok=True)
-    data = {**data, "body": f"/trial/{name}.md.typ"}
+def place_figures(
+    source: str, folder: Path, name: str, data: Mapping[str, object], stamp: str
+) -> None:
+    """Write the page's Typst ``source`` into ``folder``, with the places of its figures settled.
+
+    Once they are, the file's first line is ``stamp``.
+    """
+    imports, body = source.split("\n", 1)
+
+    def write(comment: str, fitting: set[int]) -> None:
+        # Typst remembers the paragraphs that it has set for as long as their file keeps its name
+        # and its syntax tree. So the numbers are one string, and the trial is the file itself.
+        numbers = f'#let movable = movable.with(fitting: "{sorted(fitting)}")'
+        write_whole(folder / f"{name}.typ", "\n".join([comment, imports, numbers, body]).encode())
+
     fitting: set[int] = set()
-    for trials_left in reversed(range(_TRIALS)):
-        trial.write_text(_with_fitting(source, fitting), encoding="utf-8")
+    for trials_left in reversed(range(_TRIALS if "#movable(" in source else 0)):
+        write("// on trial", fitting)
         try:
-            marks = find_marks(folder, "book.typ", data, "movable")
+            marks = find_marks(folder, "book.typ", {**data, "body": f"/{name}.typ"}, "movable")
         except PrintError as error:
-            raise PrintError(f"{name}.md: {error}") from None
+            raise PrintError(f"{name}: {error}") from None
         pages = {(number, role): page for number, role, page in marks}
         found = {n for n, _ in pages if pages[n, "place"] == pages[n, "figure"]}
         if found == fitting:
             break
         # In doubt a figure floats, which leaves no gap.
         fitting = found if trials_left else found & fitting
-    return _with_fitting(source, fitting)
-
-
-def _with_fitting(source: str, fitting: set[int]) -> str:
-    imports, body = source.split("\n", 1)
-    numbers = "".join(f"{number}," for number in sorted(fitting))
-    return f"{imports}\n#let movable = movable.with(fitting: ({numbers}))\n{body}"
+    write(stamp, fitting)

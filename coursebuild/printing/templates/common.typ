@@ -196,11 +196,11 @@
 #let illustration(body) = block(width: 100%, breakable: false, above: 1.2em, below: 1.5em, body)
 // Stands in the text if its number is among those fitting, and otherwise moves on to the next page.
 // The two marks tell floats.py on which pages its place in the text and the thing itself are.
-#let movable(number, fitting: (), body) = {
+#let movable(number, fitting: "[]", body) = {
   let mark(role) = place(context [#metadata((number, role, here().page()))<movable>])
   mark("place")
   let whole = illustration({ mark("figure"); body })
-  if number in fitting { whole } else { place(auto, float: true, clearance: 1.8em, align(left, whole)) }
+  if number in json(bytes(fitting)) { whole } else { place(auto, float: true, clearance: 1.8em, align(left, whole)) }
 }
 #let captioned(sticky: false, body) = block(width: 100%, inset: (x: 1.2em), above: 0.8em, sticky: sticky, {
   set text(size: 9.3pt)

@@ -217,10 +217,9 @@ local function mend(tex, held, display, in_line)
   return table.concat(pieces)
 end
 
-local function convert(tex, display)
-  local held = {}
-  local math = pandoc.Math(display and "DisplayMath" or "InlineMath", mend(tex, held, display, not display))
-  local code = pandoc.write(pandoc.Pandoc({ pandoc.Plain({ math }) }), "typst", { wrap_text = "none" })
+-- The Typst code of a formula, from what pandoc wrote for it.
+local function finish(formula, code)
+  local tex, held, display = formula.tex, formula.held, formula.display
   -- pandoc prints a formula that it cannot read as escaped text.
   assert(code:sub(1, 1) == "$")
   -- Typst keeps the spaces beside a bar or a word, where TeX sets none.
@@ -244,22 +243,49 @@ local function convert(tex, display)
   return code
 end
 
-local failed = false
+local BETWEEN = "\u{e001}"
+local formulas, codes = {}, {} -- each distinct formula of the page, and its Typst code by its key
 
-local function formula(span)
-  local tex = span.attributes.display or span.attributes.inline
-  if not tex then
-    return nil
-  end
-  local ok, code = pcall(convert, tex, span.attributes.display ~= nil)
-  if ok then
-    return pandoc.RawInline("typst", code)
-  end
-  failed = true
-  io.stderr:write("pandoc cannot convert this formula for print: " .. tex .. "\n")
+local function key_of(span)
+  local attributes = span.attributes
+  local display = attributes.display
+  local tex = display or attributes.inline
+  return tex and (display and "$$" or "$") .. tex, tex, display ~= nil
 end
 
-return {
-  { Span = formula },
-  { Pandoc = function() if failed then os.exit(1) end end },
-}
+local function collect(span)
+  local key, tex, display = key_of(span)
+  if key and not codes[key] then
+    codes[key] = true
+    table.insert(formulas, { key = key, tex = tex, display = display, held = {} })
+  end
+end
+
+-- In one call of the writer, which takes longer to start than to convert a formula.
+local function convert_all()
+  local blocks, failed = {}, false
+  for _, it in ipairs(formulas) do
+    local ok, tex = pcall(mend, it.tex, it.held, it.display, not it.display)
+    local math = pandoc.Math(it.display and "DisplayMath" or "InlineMath", ok and tex or "")
+    table.insert(blocks, pandoc.Plain({ ok and math or "?", pandoc.RawInline("typst", BETWEEN) }))
+  end
+  local written = pandoc.write(pandoc.Pandoc(blocks), "typst", { wrap_text = "none" })
+  local next_code = written:gmatch("%s*(.-)" .. BETWEEN)
+  for _, it in ipairs(formulas) do
+    local ok, code = pcall(finish, it, next_code())
+    codes[it.key], failed = code, failed or not ok
+    if not ok then
+      io.stderr:write("pandoc cannot convert this formula for print: " .. it.tex .. "\n")
+    end
+  end
+  if failed then
+    os.exit(1)
+  end
+end
+
+local function insert(span)
+  local key = key_of(span)
+  return key and pandoc.RawInline("typst", codes[key])
+end
+
+return { { Span = collect, Pandoc = convert_all }, { Span = insert } }
