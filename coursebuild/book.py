@@ -9,7 +9,7 @@ from coursebuild.moodle import build_bank
 from coursebuild.notebooks import export_notebooks
 from coursebuild.pack import build_pack
 from coursebuild.printing import build_book
-from coursebuild.sheets import build_sheets
+from coursebuild.sheets.build import build_sheets
 from coursebuild.slides import build_slides
 from coursebuild.website import WORKERS, build_site, preview_pages
 
@@ -17,10 +17,10 @@ from coursebuild.website import WORKERS, build_site, preview_pages
 STEPS: dict[str, Callable[[Path, Path], object]] = {
     "Site": build_site,
     "Book as PDF": build_book,
-    "Slides": build_slides,
     "Moodle bank": build_bank,
-    "Notebooks": export_notebooks,
+    "Slides": build_slides,
     "Exercise sheets": build_sheets,
+    "Notebooks": export_notebooks,
     "Course pack": build_pack,
 }
 

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from coursebuild.course import BuildError, find_root
+from coursebuild.kernel.launch import install_kernel
 from coursebuild.outputs import refuse_published
 from coursebuild.patches import skip_address_grammars
 
@@ -36,7 +37,7 @@ def commands() -> None:
     """Build and teach the course in this folder."""
     # A page is a tree of very many small objects, which by default are searched for garbage anew
     # after every few hundred.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     skip_address_grammars()
     # Into a pipe, Windows writes a code page that has no θ.
     for stream in (sys.stdout, sys.stderr):
@@ -55,13 +56,19 @@ def book() -> None:
 
 
 @commands.command()
-def update() -> None:
-    """Bring the site's pages up to date, quickly. Downloads and slides wait for `book`."""
+@click.option("--slides", is_flag=True, help="Then bring the decks up to date too.")
+def update(slides: bool) -> None:
+    """Bring the site's pages up to date, quickly. Downloads wait for `book`."""
+    root = find_root(Path.cwd())
+    install_kernel(root)  # which loads while Sphinx does
     from coursebuild.website import build_site
 
-    root = find_root(Path.cwd())
     build_site(root, root / "_build", update=True)
     click.echo("The pages are up to date.")
+    if slides:
+        from coursebuild.slides import build_slides
+
+        build_slides(root, root / "_build")
 
 
 @commands.command()
@@ -90,15 +97,15 @@ def preview(pages: tuple[Path, ...], out: Path | None, seeds: int) -> None:
 
     References to other pages are listed and left unresolved.
     """
-    from coursebuild import sheets
     from coursebuild.book import preview_all
+    from coursebuild.sheets.preview import preview_sheet
     from coursebuild.slides import preview_deck
 
     root = find_root(pages[0])
     out = out or root / "_build" / "preview"
     given_sheets = [page for page in pages if page.resolve().parent.name in ("sheets", "exams")]
     for sheet in given_sheets:
-        click.echo(sheets.preview(sheet, out, seeds))
+        click.echo(preview_sheet(sheet, out, seeds))
     decks = [page for page in pages if page.resolve().parent.name == "slides"]
     for deck in decks:
         click.echo(preview_deck(root, deck, out.resolve()))
@@ -133,17 +140,18 @@ def make_sheets(seed: int, out: Path | None) -> None:
     The same seed gives the same sheets. Without --out the seed becomes the course's own, so the
     site, hand-outs, solutions and course pack all change to it, in later builds too.
     """
-    from coursebuild import sheets
+    from coursebuild.sheets.build import build_sheets, save_seed
+    from coursebuild.sheets.seed import read_seed
 
     root = find_root(Path.cwd())
     if out is None:
-        before = sheets.read_seed(root)
-        sheets.save_seed(root, seed)
+        before = read_seed(root)
+        save_seed(root, seed)
         if seed != before:
             click.echo(f"Version {seed} replaces {before}, which --seed {before} brings back.")
         build(root)
     else:
         refuse_published(root, out)
         build(root)  # the sheets cite the book's theorems by number
-        sheets.build_sheets(root, root / "_build", seed=seed, out=out.resolve())
+        build_sheets(root, root / "_build", seed=seed, out=out.resolve())
         click.echo(f"Version {seed} of the sheets is in {out}")

@@ -22,7 +22,7 @@ def code_digest(*parts: Path | str, libraries: tuple[str, ...] = ()) -> str:
 
 def kernel_digest() -> str:
     """What the outputs of a page's code depend on, besides that code and its data."""
-    files = ("kernel.py", "values.py", "datafiles.py", "runs.py", "patches.py")
+    files = ("kernel", "values.py", "datafiles.py", "runs.py", "patches.py")
     libraries = ("numpy", "scipy", "matplotlib", "pandas", "statsmodels", "ipython")
     return code_digest(PACKAGE, *files, libraries=libraries)
 

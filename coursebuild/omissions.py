@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import ChainMap
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -87,6 +88,11 @@ def omitted_labels(root: Path, listed: set[str] | None = None) -> dict[str, Omit
         for label, thing in labels.items()
         if label not in kept
     }
+
+
+def all_labels(root: Path) -> dict[str, Omitted]:
+    """By lower-case label or page name, what exists in any page, listed or not."""
+    return dict(ChainMap(*(labels_in(root, name) for name in pages_on_disk(root))))
 
 
 def check_contents(root: Path) -> None:

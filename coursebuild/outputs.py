@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import shutil
 from collections.abc import Iterable
 from hashlib import sha256
@@ -23,7 +24,7 @@ def refuse_published(root: Path, out: Path) -> None:
 def write_whole(file: Path, content: bytes) -> None:
     """Write so that an interrupted build leaves the old file or the new one."""
     file.parent.mkdir(parents=True, exist_ok=True)
-    partial = file.with_name(f".{file.name}.part")
+    partial = file.with_name(f".{file.name}.{os.getpid()}.part")
     partial.write_bytes(content)
     partial.replace(file)
 

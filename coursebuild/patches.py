@@ -8,6 +8,7 @@ are local, since the kernel and the tests each need one patch and not Sphinx.
 import sys
 from collections.abc import Callable
 from copy import deepcopy
+from functools import cache, partial
 from logging import WARNING, getLogger
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -158,6 +159,49 @@ def name_failing_pages(app: "Sphinx", failure: type[Exception]) -> None:
 def skip_search_index(app: "Sphinx") -> None:
     """The site has its own search, and Sphinx has no setting that turns off its index."""
     app.builder.search = False  # type: ignore[attr-defined]
+
+
+@patches("sphinx>=7.4,<8")
+def look_at_pages_once() -> None:
+    """Sphinx unpickles a whole page anew for each ``{numref}`` to it, only to look at one node."""
+    from unittest.mock import patch
+
+    from sphinx.domains.std import StandardDomain
+    from sphinx.environment import BuildEnvironment
+    from sphinx.environment.collectors.toctree import TocTreeCollector
+
+    load = cache(BuildEnvironment.get_doctree)
+
+    def sharing(method: Callable[..., object]) -> Any:
+        def look(self: object, env: BuildEnvironment, *arguments: object) -> object:
+            with patch.object(env, "get_doctree", partial(load, env)):
+                return method(self, env, *arguments)
+
+        return look
+
+    # Both run after all reading, and change no page.
+    StandardDomain._resolve_numref_xref = sharing(StandardDomain._resolve_numref_xref)  # type: ignore[method-assign]
+    TocTreeCollector.assign_figure_numbers = sharing(TocTreeCollector.assign_figure_numbers)  # type: ignore[method-assign]
+
+
+@patches("matplotlib>=3.10,<4")
+def measure_texts_once() -> None:
+    """Saving a figure makes three renderers, each of which parses and measures every text anew."""
+    import matplotlib.text
+    from matplotlib.textpath import TextToPath
+
+    @cache
+    def converter(settings: str) -> TextToPath:
+        new: Any = TextToPath()
+        measure = cache(new.get_text_width_height_descent)
+        # A font can be changed afterwards, so it is no key until it is copied.
+        new.get_text_width_height_descent = lambda s, font, ismath: measure(s, font.copy(), ismath)
+        return new
+
+    settings = matplotlib.rcParams
+    names = [name for name in settings if name.startswith(("font.", "mathtext.", "text."))]
+    names.remove("font.size")  # which each font holds itself
+    matplotlib.text.TextToPath = lambda: converter(repr([settings[name] for name in names]))  # type: ignore[attr-defined]
 
 
 @patches("jsonschema>=4.18,<5")

@@ -1,4 +1,4 @@
-"""How an ``{eval}`` reads, in chapters and in sheets.
+"""How a computed value shows, in chapters and in sheets.
 
 Sheets that were handed out depend on this rule: with the same seed they must read the same.
 """
@@ -8,6 +8,8 @@ from collections.abc import Set
 from fractions import Fraction
 
 import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
 
 import lecturekit as lk
 
@@ -55,3 +57,14 @@ def _decimal(x: float, in_maths: bool, dollar: str) -> str:
             text = f"{x:.{decimals}f}"
         return text if in_maths else text.replace("-", "−")
     return formula if in_maths else dollar + formula + dollar
+
+
+def is_drawing(value: object) -> bool:
+    """Whether ``value`` is what a plotting call returns; pyplot shows the figure by itself."""
+    if isinstance(value, Figure):
+        return value.canvas.manager is not None
+    if isinstance(value, np.ndarray):
+        value = list(value.flat) if value.dtype == object else None
+    if isinstance(value, list | tuple):
+        return any(map(is_drawing, value))
+    return isinstance(value, Artist)

@@ -10,11 +10,12 @@ NOT_SOURCES = ("_build", "classroom", "__pycache__", "tests", "docs", "benchmark
 
 
 def watch_course(root: Path, port: int) -> None:
-    """Runs until Ctrl-C. An open page reloads after each update."""
+    """Runs until Ctrl-C. An open page or deck reloads after each update."""
 
     def update() -> None:
         # In a new process, which sees edits to the package and survives a failing page.
-        subprocess.run([sys.executable, "-m", "lecturekit", "update"], cwd=root, check=False)
+        command = [sys.executable, "-m", "lecturekit", "update", "--slides"]
+        subprocess.run(command, cwd=root, check=False)
 
     server = Server()
     server.watcher.ignore_dirs(*NOT_SOURCES, *(folder.name for folder in root.glob(".*")))

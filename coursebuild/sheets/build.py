@@ -12,7 +12,8 @@ from coursebuild.sheets.model import Sheet
 from coursebuild.sheets.notebooks import sheet_notebook
 from coursebuild.sheets.paper import sheet_pdf
 from coursebuild.sheets.references import Resolve, recorded_references, references_in, resolver
-from coursebuild.sheets.seed import read_seed
+from coursebuild.sheets.seed import SEED_FILE, read_seed
+from coursebuild.sheets.solve import solve
 from coursebuild.sheets.source import Source, exam_paths, is_exam, read_sheet, sheet_paths
 from coursebuild.starter import Starter, read_starter
 
@@ -96,3 +97,10 @@ def forms(
         notebook = sheet_notebook(sheet, course, resolve, starter, solutions=solutions)
         contents.append(notebook.encode())
     return dict(zip(form_names(path), contents, strict=True))
+
+
+def save_seed(root: Path, seed: int) -> None:
+    """Make seed that of every later build, unless a sheet fails with it."""
+    for path in [*sheet_paths(root), *exam_paths(root)]:
+        solve(read_sheet(path), seed, show=False)
+    (root / SEED_FILE).write_text(f"{seed}\n", encoding="utf-8")

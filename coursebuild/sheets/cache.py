@@ -10,7 +10,6 @@ from coursebuild.datafiles import digest
 from coursebuild.fingerprints import package_digest
 from coursebuild.outputs import write_whole
 from coursebuild.sheets.model import Sheet
-from coursebuild.sheets.solve import solve
 from coursebuild.sheets.source import read_sheet
 
 _loaded_package = functools.cache(package_digest)
@@ -39,6 +38,8 @@ def solved_sheet(path: Path, seed: int, build: Path) -> Sheet:
         data, sheet = pickle.loads(stored.removeprefix(code))
         if data == _data_key(path, sheet):
             return sheet
+    from coursebuild.sheets.solve import solve  # and so matplotlib, which an update seldom needs
+
     sheet = solve(read_sheet(path), seed)
     write_whole(file, code + pickle.dumps((_data_key(path, sheet), sheet)))
     return sheet

@@ -15,9 +15,9 @@ import matplotlib.pyplot as plt
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure as Drawing
 
-from coursebuild.kernel import is_drawing
 from coursebuild.sheets.model import Figure, Output, Printed, Prose
 from coursebuild.sheets.source import Code, SheetError
+from coursebuild.values import is_drawing
 
 Names = dict[str, Any]
 

@@ -1,5 +1,6 @@
 """Roles in a sheet's text: computed numbers, and references to the book."""
 
+import functools
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -22,12 +23,14 @@ class Role:
     in_maths: bool
 
 
-def scan(text: str) -> Iterator[tuple[re.Match[str], bool]]:
+@functools.lru_cache(1024)  # a problem's versions have the same text
+def scan(text: str) -> tuple[tuple[re.Match[str], bool], ...]:
     """Each role, code span and dollar sign, and whether maths is open after it."""
-    in_maths = False
+    found, in_maths = [], False
     for match in _TOKEN.finditer(text):
         in_maths ^= bool(match["dollar"])
-        yield match, in_maths
+        found.append((match, in_maths))
+    return tuple(found)
 
 
 def find_roles(text: str) -> Iterator[Role]:

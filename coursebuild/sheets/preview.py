@@ -1,9 +1,13 @@
 """Try one sheet with many seeds and look at its forms, without building the book."""
 
+import posixpath
 from collections import Counter
 from pathlib import Path
 
+from sphinx_proof.proof_type import PROOF_TYPES
+
 from coursebuild.course import read_course
+from coursebuild.omissions import all_labels
 from coursebuild.sheets.build import data_files, forms, sheet_outputs
 from coursebuild.sheets.markdown import problem_points
 from coursebuild.sheets.references import (
@@ -14,17 +18,18 @@ from coursebuild.sheets.references import (
 )
 from coursebuild.sheets.seed import read_seed
 from coursebuild.sheets.solve import solve
-from coursebuild.sheets.source import SheetError, read_sheet
+from coursebuild.sheets.source import SheetError, Source, read_sheet
 from coursebuild.sheets.versions import ENOUGH, count_versions
 from coursebuild.starter import read_starter
 
 
-def preview(sheet: Path, out: Path, seeds: int = 20) -> str:
+def preview_sheet(sheet: Path, out: Path, seeds: int = 20) -> str:
     """Solve the sheet with that many seeds, write its forms under out, and report on it."""
     path = sheet.resolve()
     root = path.parent.parent
     outputs = sheet_outputs(root, out)
     source, seed = read_sheet(path), read_seed(root)
+    check_references(source, root)
     versions = [solve(source, seed + step, show=False) for step in range(max(seeds, 1))]
     if solve(source, seed, show=False) != versions[0]:
         raise SheetError(path, 1, "two runs with one seed differ; draw all numbers from rng")
@@ -59,3 +64,19 @@ def preview(sheet: Path, out: Path, seeds: int = 20) -> str:
     if labels:
         lines.append(f"Numbered by the next build of the book: {', '.join(labels)}")
     return "\n".join([*lines, *(f"Wrote {out / name}" for name in files)])
+
+
+def check_references(source: Source, root: Path) -> None:
+    """The book is not built here, so its labels are looked up in its text."""
+    labels = all_labels(root)
+    for line, role in references_in(source):
+        label = caption_and_target(role)[1].lower()
+        if role.name == "doc":
+            label = posixpath.normpath(posixpath.join(source.path.parent.name, label)).lstrip("/")
+        if label not in labels:
+            raise SheetError(source.path, line, f"the book has nothing called {role.source}")
+        kind = labels[label].kind
+        needed = "eq" if kind == "equation" else "prf:ref" if kind in PROOF_TYPES else None
+        if needed != (role.name if role.name in ("eq", "prf:ref") else None):
+            message = f"{role.source} has the wrong role; write {{{needed or 'numref'}}}"
+            raise SheetError(source.path, line, message)

@@ -2,24 +2,16 @@
 
 from pathlib import Path
 
-from coursebuild.sheets.solve import solve
-from coursebuild.sheets.source import SheetError, exam_paths, read_sheet, sheet_paths
+from coursebuild.sheets.source import SheetError
 
-DEFAULT_SEED = 1
+DEFAULT_SEED, SEED_FILE = 1, "sheets/seed.txt"
 
 
 def read_seed(root: Path) -> int:
-    file = root / "sheets" / "seed.txt"
+    file = root / SEED_FILE
     if not file.exists():
         return DEFAULT_SEED
     try:
         return int(file.read_text(encoding="utf-8-sig"))
     except ValueError:
         raise SheetError(file, 1, "this file must hold one whole number, the seed") from None
-
-
-def save_seed(root: Path, seed: int) -> None:
-    """Make seed that of every later build, unless a sheet fails with it."""
-    for path in [*sheet_paths(root), *exam_paths(root)]:
-        solve(read_sheet(path), seed, show=False)
-    (root / "sheets" / "seed.txt").write_text(f"{seed}\n", encoding="utf-8")

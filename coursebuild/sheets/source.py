@@ -5,6 +5,7 @@ and a part whose solution heading is missing or misspelt is an error instead of 
 """
 
 import difflib
+import functools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -125,11 +126,20 @@ def solution_heading_line(text: str) -> int | None:
 
 def read_sheet(path: Path) -> Source:
     """Parse the sheet at path, or raise SheetError."""
-    sheet, root = _Reader(path).read(), path.parent.parent
-    if (root / "_config.yml").is_file():
-        sheet.macros = read_macros(root)
-    sheet.problems = _problems_set(sheet, root)
-    return sheet
+    try:
+        sheet = _parsed(path, path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise SheetError(path, line, "save this file as UTF-8") from None
+    root = path.parent.parent
+    macros = read_macros(root) if (root / "_config.yml").is_file() else {}
+    title = sheet_title(path, sheet.title)
+    return Source(path, title, sheet.preamble, _problems_set(sheet, root), macros)
+
+
+@functools.lru_cache(64)
+def _parsed(path: Path, text: str) -> Source:
+    return _Reader(path, text).read()
 
 
 def _problems_set(sheet: Source, root: Path) -> list[Problem]:
@@ -152,12 +162,8 @@ def _problems_set(sheet: Source, root: Path) -> list[Problem]:
 
 
 class _Reader:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        try:
-            self.lines = path.read_text(encoding="utf-8-sig").split("\n")
-        except UnicodeDecodeError as error:
-            self.fail(error.object.count(b"\n", 0, error.start) + 1, "save this file as UTF-8")
+    def __init__(self, path: Path, text: str) -> None:
+        self.path, self.lines = path, text.split("\n")
         self.sheet = Source(path, "")
         self.blocks = self.sheet.preamble  # where the next block goes
         self.in_solution = False
@@ -247,7 +253,7 @@ class _Reader:
 
     def _open(self, line: int, marks: str, text: str) -> None:
         if marks == "#" and not self.sheet.title:
-            self.sheet.title = sheet_title(self.path, text)
+            self.sheet.title = text
         elif marks == "##" and self.sheet.title:
             self._open_problem(line, text)
         elif marks == "###" and self.sheet.problems and text == "Solution":

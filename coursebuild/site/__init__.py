@@ -1,7 +1,11 @@
 """The Sphinx extension that ``_config.yml`` loads. Each module adds one thing to the site."""
 
+from importlib import import_module
+
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
+
+from coursebuild.patches import look_at_pages_once
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
@@ -21,7 +25,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         "layout",
         "glossary",
         "search",
+        "sheets",
     ):
-        app.setup_extension(f"{__name__}.{module}")
-    app.setup_extension("coursebuild.sheets")
+        import_module(f"{__name__}.{module}").setup(app)
+    look_at_pages_once()
     return {"parallel_read_safe": True}

@@ -7,7 +7,7 @@ from docutils.parsers.rst import directives
 from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.docutils import SphinxDirective
-from sphinx.util.typing import ExtensionMetadata, OptionSpec
+from sphinx.util.typing import OptionSpec
 from sphinx.writers.html5 import HTML5Translator
 from sphinx_exercise.nodes import solution_node
 
@@ -72,9 +72,8 @@ class TidyBoxes(SphinxPostTransform):
             box.replace_self(details("", heading, *body, classes=["admonition"]))
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
+def setup(app: Sphinx) -> None:
     app.add_directive_to_domain("prf", "proof", Proof, override=True)
     app.add_node(details, html=(open_tag, close_tag))
     app.add_node(summary, html=(open_tag, close_tag))
     app.add_post_transform(TidyBoxes)
-    return {"parallel_read_safe": True}

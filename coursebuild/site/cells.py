@@ -11,10 +11,9 @@ from myst_nb.ext.eval import EvalRoleAny, eval_warning, retrieve_eval_data
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.config import Config
-from sphinx.util.typing import ExtensionMetadata
 
-from coursebuild.fingerprints import kernel_digest
-from coursebuild.kernel import INLINE, KERNEL_NAME, MATHS_MARK, install_kernel
+from coursebuild.kernel import INLINE, KERNEL_NAME, MATHS_MARK
+from coursebuild.kernel.launch import install_kernel
 from coursebuild.patches import record_runs, rewrite_formulas
 from coursebuild.results import prepare
 from coursebuild.runs import EVAL, Run, record_file
@@ -65,8 +64,8 @@ def computed_formula(document: nodes.document, tex: str, line: int) -> str:
 
 
 def use_own_kernel(app: Sphinx, config: Config) -> None:
-    root, doctrees, tools = Path(app.srcdir), Path(app.doctreedir), kernel_digest()
-    install_kernel(doctrees / "jupyter", root)
+    root, doctrees = Path(app.srcdir), Path(app.doctreedir)
+    tools = install_kernel(root)
     config.nb_kernel_rgx_aliases = {".*": KERNEL_NAME}
 
     def open_run(path: Path, notebook: NotebookNode) -> Run:
@@ -100,11 +99,10 @@ def describe_explorers(app: Sphinx, doctree: nodes.document) -> None:
                 raw[:] = [nodes.Text(f"{group}{raw.astext()}</div>")]
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
+def setup(app: Sphinx) -> None:
     rewrite_formulas(computed_formula)
     app.add_role("eval", ComputedText(), override=True)
     app.connect("config-inited", use_own_kernel)
     app.connect("source-read", keep_removed_code)
     app.connect("doctree-read", describe_explorers)
     app.connect("doctree-read", notice_maths, priority=900)
-    return {"parallel_read_safe": True}

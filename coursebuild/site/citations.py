@@ -7,7 +7,6 @@ import pybtex.plugin
 from pybtex.backends.plaintext import Backend as PlainText
 from pybtex.style.formatting.plain import Style as PlainStyle
 from sphinx.application import Sphinx
-from sphinx.util.typing import ExtensionMetadata
 from sphinxcontrib.bibtex.plugin import register_plugin
 from sphinxcontrib.bibtex.style.referencing import BracketStyle
 from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
@@ -38,10 +37,9 @@ def mend_list_roles(
         context["body"] = context["body"].replace('role="doc-biblioentry"', 'role="listitem"')
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
+def setup(app: Sphinx) -> None:
     app.connect("html-page-context", mend_list_roles)
     # Otherwise pybtex searches all installed packages for this one, at every citation.
     pybtex.plugin.register_plugin("pybtex.backends", "plaintext", PlainText, force=True)
     pybtex.plugin.register_plugin("pybtex.style.formatting", "surname", SurnameFirst, force=True)
     register_plugin("sphinxcontrib.bibtex.style.referencing", "author_year_round", RoundAuthorYear)
-    return {"parallel_read_safe": True}

@@ -6,7 +6,6 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
-from sphinx.util.typing import ExtensionMetadata
 
 from coursebuild.course import page_name
 from coursebuild.site.faults import PageError
@@ -41,7 +40,6 @@ def check_title(app: Sphinx, doctree: nodes.document) -> None:
         logger.warning(message, location=(app.env.docname, titles[1].line if titles else 1))
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
+def setup(app: Sphinx) -> None:
     app.connect("env-get-outdated", leave_out_drafts, priority=100)
     app.connect("doctree-read", check_title)
-    return {"parallel_read_safe": True}

@@ -8,7 +8,6 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util.logging import get_node_location
-from sphinx.util.typing import ExtensionMetadata
 
 from coursebuild.course import page_name, place_of, source_file
 from coursebuild.patches import name_failing_pages
@@ -55,6 +54,5 @@ def watch_warnings(app: Sphinx) -> None:
     name_failing_pages(app, PageError)
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
+def setup(app: Sphinx) -> None:
     app.connect("builder-inited", watch_warnings)
-    return {"parallel_read_safe": True}

@@ -13,7 +13,6 @@ from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
-from sphinx.util.typing import ExtensionMetadata
 
 from coursebuild.course import reading_order
 from coursebuild.fingerprints import package_digest
@@ -105,7 +104,7 @@ class Ledger(logging.Handler):
             self.written.write_text(self.shared, "ascii")
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
+def setup(app: Sphinx) -> None:
     app.add_config_value("lecturekit_update", False, "")
     ledger = Ledger(app)
     logging.getLogger("sphinx").addHandler(ledger)
@@ -114,4 +113,3 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("env-get-updated", ledger.pages_to_write, priority=900)  # once all is numbered
     app.connect("env-check-consistency", ledger.finish_reading, priority=100)
     app.connect("build-finished", ledger.finish, priority=900)
-    return {"parallel_read_safe": True}

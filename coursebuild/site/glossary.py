@@ -6,7 +6,6 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.transforms import SphinxTransform
-from sphinx.util.typing import ExtensionMetadata
 
 PAGE, BETWEEN = "chapters/glossary", "·"
 
@@ -43,6 +42,5 @@ class IndexGlossary(SphinxTransform):
         page += nodes.section("", title, listed, ids=["by-german-name"])
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
+def setup(app: Sphinx) -> None:
     app.add_transform(IndexGlossary)
-    return {"parallel_read_safe": True}

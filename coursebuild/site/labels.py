@@ -6,7 +6,6 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
-from sphinx.util.typing import ExtensionMetadata
 from sphinx_proof.directive import ElementDirective
 from sphinx_proof.proof_type import PROOF_TYPES
 
@@ -42,10 +41,9 @@ def check_labels(app: Sphinx, env: BuildEnvironment) -> None:
                 logger.warning("label %r is also used in %s", label, other, location=page)
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
+def setup(app: Sphinx) -> None:
     for kind in PROOF_TYPES:
         app.add_directive_to_domain("prf", kind, Statement, override=True)
     app.connect("doctree-read", note_labels, priority=900)
     # Before the ledger of clean pages is written, so that both pages are read again.
     app.connect("env-check-consistency", check_labels, priority=50)
-    return {"parallel_read_safe": True}

@@ -9,7 +9,6 @@ from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import escape
 from sphinx.application import Sphinx
 from sphinx.config import Config
-from sphinx.util.typing import ExtensionMetadata
 
 import lecturekit
 from coursebuild.course import read_course, reading_order
@@ -62,7 +61,7 @@ def escape_title(
     context["docstitle"] = escape(app.config.html_title)
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
+def setup(app: Sphinx) -> None:
     app.add_config_value("lecturekit_downloads", False, "html")
     # Jupyter Book sets this even without the extension that defines it.
     app.add_config_value("comments_config", {}, "")
@@ -70,4 +69,3 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("html-page-context", add_player)
     app.connect("html-page-context", add_values)
     app.connect("html-page-context", escape_title)
-    return {"parallel_read_safe": True}

@@ -9,7 +9,6 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.transforms import SphinxTransform
 from sphinx.util import logging
-from sphinx.util.typing import ExtensionMetadata
 
 from coursebuild.course import BuildError
 from coursebuild.macros import expand, read_macros
@@ -44,8 +43,7 @@ class PlainTeX(SphinxTransform):
                 formula.parent.remove(formula)
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
+def setup(app: Sphinx) -> None:
     app.add_config_value("lecturekit_macros", {}, "env")
     app.connect("config-inited", load_macros)
     app.add_transform(PlainTeX)
-    return {"parallel_read_safe": True}

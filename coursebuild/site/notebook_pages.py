@@ -5,7 +5,6 @@ from pathlib import Path
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
-from sphinx.util.typing import ExtensionMetadata
 
 from coursebuild.course import page_name, reading_order, source_file
 
@@ -33,7 +32,6 @@ def complete_notebook(app: Sphinx, page: str, source: list[str]) -> None:
     source[0] = json.dumps(notebook)
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
+def setup(app: Sphinx) -> None:
     app.connect("config-inited", include_notebooks, priority=950)  # after the contents are read
     app.connect("source-read", complete_notebook, priority=200)
-    return {"parallel_read_safe": True}

@@ -12,7 +12,6 @@ from sphinx.environment import BuildEnvironment
 from sphinx.transforms import SphinxTransform
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import docname_join
-from sphinx.util.typing import ExtensionMetadata
 
 from coursebuild.course import page_name, reading_order
 from coursebuild.omissions import Omitted, omitted_labels
@@ -101,10 +100,9 @@ def order_rows(app: Sphinx, doctree: nodes.document, page: str) -> None:
             body.children.sort(key=lambda row: int(row.children[0].astext()))
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
+def setup(app: Sphinx) -> None:
     app.add_config_value("lecturekit_omitted", {}, "")
     app.connect("config-inited", find_omitted, priority=950)  # after the contents are read
     app.add_transform(DropEntries)
     app.add_post_transform(NameOmitted)
     app.connect("doctree-resolved", order_rows)
-    return {"parallel_read_safe": True}

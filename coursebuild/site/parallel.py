@@ -6,7 +6,6 @@ from pathlib import Path
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util.parallel import make_chunks, parallel_available
-from sphinx.util.typing import ExtensionMetadata
 from sphinx_proof.domain import ProofDomain
 
 from coursebuild.patches import number_chapters_in_parallel, use_socket_files
@@ -25,10 +24,9 @@ def share_out(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
     pages[:first_round] = chain.from_iterable(hands)
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
+def setup(app: Sphinx) -> None:
     if app.parallel > 1 and parallel_available:
         use_socket_files()
         app.connect("env-before-read-docs", share_out)
     app.add_domain(MergingProofDomain, override=True)
     number_chapters_in_parallel(app)
-    return {"parallel_read_safe": True}

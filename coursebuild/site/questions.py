@@ -8,7 +8,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
-from sphinx.util.typing import ExtensionMetadata, OptionSpec
+from sphinx.util.typing import OptionSpec
 from sphinx.writers.html5 import HTML5Translator
 
 from coursebuild.site.boxes import details, summary
@@ -97,8 +97,7 @@ def name_numbers(app: Sphinx, config: Config) -> None:
     config.numfig_format = {"question": "Question %s", **config.numfig_format}
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
+def setup(app: Sphinx) -> None:
     app.add_directive("question", Question)
     app.add_enumerable_node(question, "question", lambda _: "question", html=(open_box, close_box))
     app.connect("config-inited", name_numbers)
-    return {"parallel_read_safe": True}

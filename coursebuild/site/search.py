@@ -17,7 +17,6 @@ from bs4 import BeautifulSoup, Tag
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
-from sphinx.util.typing import ExtensionMetadata
 
 from coursebuild.course import reading_order
 from coursebuild.outputs import write_whole
@@ -143,10 +142,9 @@ def configure(app: Sphinx, config: Config) -> None:
     config.html_additional_pages = {**config.html_additional_pages, "search": "search.html"}
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
+def setup(app: Sphinx) -> None:
     app.connect("config-inited", configure)
     app.connect("builder-inited", skip_search_index)
     app.connect("doctree-resolved", mark_passages)
     app.connect("html-page-context", index_page)
     app.connect("build-finished", write_index)
-    return {"parallel_read_safe": True}

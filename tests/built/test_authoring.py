@@ -194,7 +194,7 @@ def test_a_preview_names_each_fault_with_its_line(course, tmp_path):
     assert re.search(r"draft\.md:3: .*nosuchmacro", output), output
 
 
-def test_a_save_reloads_the_open_page(course, browser):
+def test_a_save_reloads_the_open_page_and_deck(course, browser):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with course.start("-m", "lecturekit", "watch", "--port", str(port)) as server:
@@ -206,5 +206,11 @@ def test_a_save_reloads_the_open_page(course, browser):
             time.sleep(3)  # livereload drops a reload that follows another so soon
             course.write(OWN, course.read(OWN) + "\nSaved just now.\n")
             page.get_by_text("Saved just now.").wait_for(timeout=120_000)
+
+            page.goto(f"http://127.0.0.1:{port}/slides/01-coins.html")
+            time.sleep(3)
+            deck = "slides/01-coins.md"
+            course.write(deck, course.read(deck) + "\n## A late slide\n")
+            page.get_by_text("A late slide").wait_for(state="attached", timeout=120_000)
         finally:
             server.terminate()

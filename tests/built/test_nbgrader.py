@@ -14,7 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.api import Gradebook
 
 from coursebuild.course import page_of
-from coursebuild.sheets import build_sheets
+from coursebuild.sheets.build import build_sheets
 from coursebuild.sheets.source import sheet_paths
 
 ROOT = Path(__file__).parents[2]

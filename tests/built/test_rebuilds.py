@@ -68,6 +68,20 @@ def test_an_edit_reruns_one_chapter_and_renumbers_the_others(course):
     assert "Theorem 1.2" in course.read(DICE_PAGE)
 
 
+def test_an_explorer_is_kept_until_its_data_change(course):
+    course.write(DICE, course.read(DICE) + cell("import lecturekit as lk\nthrows = [1, 0]"))
+    course.write(DICE, course.read(DICE) + cell("lk.explore.beta_sequence(throws)"))
+    rebuild(course)
+    (kept,) = course.root.glob("_build/.explorers/*/*.html")
+    kept.write_text(kept.read_text("utf-8") + "<p>As it was kept.</p>", "utf-8")
+    course.edit(DICE, "throws = [1, 0]", "throws = [1] + [0]")
+    rebuild(course)
+    assert "As it was kept." in course.read(DICE_PAGE)
+    course.edit(DICE, "[1] + [0]", "[1] + [1]")
+    rebuild(course)
+    assert "As it was kept." not in course.read(DICE_PAGE)
+
+
 def test_a_change_in_the_package_changes_the_numbers(course):
     assert "It has 6 sides" in course.read(DICE_PAGE)
     course.write("lecturekit/sides.py", "SIDES = 20\n")

@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from coursebuild.kernel import inline, is_drawing
+from coursebuild.kernel.extension import inline
+from coursebuild.values import is_drawing
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Each patch still fits the library under it, and the library still needs it."""
 
 import inspect
+import io
 import subprocess
 import sys
 import tomllib
@@ -78,6 +79,34 @@ def test_skip_search_index():
 
     assert StandaloneHTMLBuilder.search is True
     assert "if self.search:" in inspect.getsource(StandaloneHTMLBuilder.prepare_writing)
+
+
+def test_look_at_pages_once():
+    from sphinx.domains import std
+    from sphinx.environment.collectors import toctree
+
+    assert "env.get_doctree(docname).ids.get(labelid)" in inspect.getsource(std)
+    assert "doctree = env.get_doctree(docname)" in inspect.getsource(toctree)
+
+
+def test_measure_texts_once(monkeypatch):
+    import matplotlib.text
+    from matplotlib.figure import Figure
+
+    def drawn(font):
+        settings = {"svg.hashsalt": "", "font.sans-serif": font}
+        with matplotlib.rc_context(settings):
+            figure, svg = Figure(), io.StringIO()
+            figure.suptitle("Wide or narrow?")
+            figure.savefig(svg, format="svg", bbox_inches="tight", metadata={"Date": None})
+        return svg.getvalue()
+
+    fonts = ["DejaVu Sans", "DejaVu Sans Mono"]
+    before = list(map(drawn, fonts))
+    monkeypatch.setattr(matplotlib.text, "TextToPath", matplotlib.text.TextToPath)
+    patches.measure_texts_once()
+    assert list(map(drawn, fonts)) == before
+    assert "text.TextToPath()" in inspect.getsource(matplotlib.backend_bases.RendererBase.__init__)
 
 
 def test_skip_address_grammars():

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
-from coursebuild.sheets import SheetError, build_sheets
+from coursebuild.sheets.build import build_sheets
 from coursebuild.sheets.model import Prose
 from coursebuild.sheets.solve import solve
-from coursebuild.sheets.source import exam_paths, read_sheet
+from coursebuild.sheets.source import SheetError, exam_paths, read_sheet
 
 ROOT = Path(__file__).parents[3]
 # A lecturer's further exams may be of any size and kind.

@@ -4,7 +4,9 @@ import nbformat
 import pytest
 from pypdf import PdfReader
 
-from coursebuild.sheets import SheetError, build_sheets, preview, save_seed
+from coursebuild.sheets.build import build_sheets, save_seed
+from coursebuild.sheets.preview import preview_sheet
+from coursebuild.sheets.source import SheetError
 from coursebuild.starter import student_data
 
 
@@ -93,25 +95,45 @@ def test_a_seed_that_breaks_a_solution_is_not_saved(write_sheet, tmp_path):
 def test_what_cannot_be_printed_is_named_with_its_line(write_sheet, tmp_path, text, words):
     path = write_sheet("Find the posterior mean.", text)
     with pytest.raises(SheetError, match=rf"(?s)sheet-01.md:20: .*{words}"):
-        preview(path, tmp_path / "out", seeds=1)
+        preview_sheet(path, tmp_path / "out", seeds=1)
 
 
 def test_preview_finds_a_mistake_that_a_check_would_pass(write_sheet, tmp_path):
-    report = preview(write_sheet("calls / hours}", "mean * 1.0001}"), tmp_path / "out", seeds=4)
+    report = preview_sheet(
+        write_sheet("calls / hours}", "mean * 1.0001}"), tmp_path / "out", seeds=4
+    )
     assert "with 4 seeds, this mistake in mean counts as right: Forgot the prior?" in report
+
+
+@pytest.mark.parametrize(
+    ("reference", "message"),
+    [
+        ("{prf:ref}`thm-rat`", "nothing called"),
+        ("{doc}`../chapters/rate`", "nothing called"),
+        ("{eq}`thm-rate`", "write {prf:ref}"),
+    ],
+)
+def test_preview_finds_a_mistyped_label(write_sheet, tmp_path, reference, message):
+    (tmp_path / "chapters").mkdir()
+    theorem = "# Rates\n\n```{prf:theorem}\n:label: thm-rate\nSo.\n```\n"
+    (tmp_path / "chapters/rates.md").write_text(theorem, "utf-8")
+    sound = "By {prf:ref}`thm-rate` in {doc}`../chapters/rates`,"
+    path = write_sheet("Find the posterior mean.", f"{sound}\nfind {reference}.")
+    with pytest.raises(SheetError, match=f"sheet-01.md:21: .*{message}"):
+        preview_sheet(path, tmp_path / "out", seeds=1)
 
 
 def test_preview_finds_numbers_that_ignore_the_seed(write_sheet, tmp_path):
     path = write_sheet("rng.integers(300, 500)", "__import__('secrets').randbits(40)")
     with pytest.raises(SheetError, match="draw all numbers from rng"):
-        preview(path, tmp_path / "out", seeds=1)
+        preview_sheet(path, tmp_path / "out", seeds=1)
 
 
 @pytest.mark.parametrize("folder", ["_static/b", "lecturekit", "_build/html", "_build/notebooks"])
 def test_no_command_writes_solutions_where_they_are_published(write_sheet, tmp_path, folder):
     path = write_sheet()
     with pytest.raises(ValueError, match="is published"):
-        preview(path, tmp_path / folder, seeds=1)
+        preview_sheet(path, tmp_path / folder, seeds=1)
     with pytest.raises(ValueError, match="is published"):
         build_sheets(tmp_path, tmp_path / "_build", seed=2, out=tmp_path / folder)
     assert not (tmp_path / folder).exists()
@@ -120,7 +142,7 @@ def test_no_command_writes_solutions_where_they_are_published(write_sheet, tmp_p
 def test_preview_keeps_a_notebook_that_was_worked_in(write_sheet, tmp_path):
     (tmp_path / "out/handouts").mkdir(parents=True)
     (tmp_path / "out/handouts/sheet-01.ipynb").write_text("my own work", "utf-8")
-    preview(write_sheet(), tmp_path / "out", seeds=1)
+    preview_sheet(write_sheet(), tmp_path / "out", seeds=1)
     assert (tmp_path / "classroom/edited/sheet-01-1.ipynb").read_text("utf-8") == "my own work"
 
 

@@ -8,11 +8,10 @@ import numpy as np
 import pytest
 
 import lecturekit as lk
-from coursebuild.sheets import SheetError
 from coursebuild.sheets.model import Figure, Printed
 from coursebuild.sheets.page import site_page
 from coursebuild.sheets.solve import solve
-from coursebuild.sheets.source import read_sheet
+from coursebuild.sheets.source import SheetError, read_sheet
 from coursebuild.values import typeset
 
 QUESTION = "Why is it lower?"

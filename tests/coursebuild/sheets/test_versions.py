@@ -2,8 +2,8 @@
 
 import pytest
 
-from coursebuild.sheets import preview
 from coursebuild.sheets.page import site_page
+from coursebuild.sheets.preview import preview_sheet
 from coursebuild.sheets.solve import solve
 from coursebuild.sheets.source import read_sheet
 from coursebuild.sheets.versions import count_versions
@@ -28,7 +28,7 @@ def test_versions_are_counted(write_sheet, changes, count):
 
 
 def test_preview_points_at_a_graded_problem_with_few_versions(write_sheet, tmp_path):
-    report = preview(write_sheet(), tmp_path / "out", seeds=1)
+    report = preview_sheet(write_sheet(), tmp_path / "out", seeds=1)
     assert "3.5 points, 100 versions or more\n" in report
     assert "graded, fixed (in a class of 100, students must share one)" in report
 

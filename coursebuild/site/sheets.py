@@ -1,38 +1,46 @@
-"""The Sphinx extension that keeps solutions out of the site.
+"""The sheets' pages, and how solutions are kept out of the site.
 
 Sphinx is never shown a sheet's source, only the page made from it, so no search index, executed
 notebook or error report can hold a solution.
 """
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin
 
+from docutils import nodes
+from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import SphinxError
+from sphinx.util.docutils import new_document
 
+from coursebuild.outputs import write_whole
 from coursebuild.sheets.cache import sheet_key, solved_sheet
+from coursebuild.sheets.inline import Role
 from coursebuild.sheets.page import site_page
-from coursebuild.sheets.references import record_references
+from coursebuild.sheets.references import caption_and_target, references_file, references_in
 from coursebuild.sheets.seed import read_seed
 from coursebuild.sheets.source import SheetError, exam_paths, read_sheet, solution_heading_line
+from coursebuild.site.omitted import omitted
 
 _FOLDERS = ("sheets", "exams")
+_DOMAINS = {"prf:ref": "prf", "eq": "math"}
 
 
 class SheetBuildError(SphinxError):
     category = "Error in an exercise sheet"
 
 
-def setup(app: Sphinx) -> dict[str, Any]:
+def setup(app: Sphinx) -> None:
     app.connect("env-get-outdated", _outdated)
     app.connect("source-read", _replace_source, priority=100)
     app.connect("env-check-consistency", _refuse_copies)
     app.connect("html-page-context", _withhold_source, priority=100)
     app.connect("build-finished", _record_references, priority=100)
-    return {"parallel_read_safe": True}
 
 
 @contextmanager
@@ -97,9 +105,43 @@ def _withhold_source(app: Sphinx, page: str, _: str, context: dict[str, Any], __
 
 
 def _record_references(app: Sphinx, error: Exception | None) -> None:
-    if error is None:
-        with _reported():
-            paths = {path for name, path in _sheets(app).items() if name in app.env.all_docs}
-            if app.config.lecturekit_downloads:  # the whole site, and no preview
-                paths.update(exam_paths(Path(app.srcdir)))
-            record_references(app, [read_sheet(path) for path in sorted(paths)], _build(app))
+    """Write down the text and address that the site gives to each reference, for other forms."""
+    if error:
+        return
+    paths = {path for name, path in _sheets(app).items() if name in app.env.all_docs}
+    if app.config.lecturekit_downloads:  # the whole site, and no preview
+        paths.update(exam_paths(Path(app.srcdir)))
+    found = {}
+    with _reported():
+        for path in sorted(paths):
+            page = f"{path.parent.name}/{path.stem}"
+            for line, role in references_in(read_sheet(path)):
+                if not (link := _link(app, page, role, path, line)):
+                    raise SheetError(path, line, f"the book has nothing called {role.source}")
+                address = link.get("refuri", "")
+                found[role.source] = [link.astext(), address and urljoin(f"{page}.html", address)]
+    write_whole(references_file(_build(app)), json.dumps(found).encode())
+
+
+def _link(app: Sphinx, docname: str, role: Role, path: Path, line: int) -> nodes.reference | None:
+    caption, target = caption_and_target(role)
+    if role.name in ("ref", "numref"):
+        target = target.lower()
+    pending = addnodes.pending_xref(
+        "",
+        nodes.inline("", caption or target),
+        refdoc=docname,
+        refdomain=_DOMAINS.get(role.name, "std"),
+        reftype=role.name.removeprefix("prf:"),
+        reftarget=target,
+        refexplicit=bool(caption),
+    )
+    pending.source, pending.line = str(path), line
+    document = new_document(str(path))
+    document.settings.env = app.env
+    # Words that stand for an omitted chapter are written as in mid-sentence.
+    document += nodes.paragraph("", "", nodes.Text("as "), pending)
+    app.env.apply_post_transforms(document, docname)
+    if omitted(app.env, pending):
+        return nodes.reference("", document.astext().removeprefix("as "), refuri="")
+    return next(document.findall(nodes.reference), None)
