@@ -161,8 +161,13 @@ def total_variation(first: Any, second: Any) -> float:
             raise TypeError(f"{name} must be one continuous distribution, but got {law!r}")
     levels = np.linspace(0, 1, 10_001)
     cuts = np.union1d(first.quantile(levels), second.quantile(levels))
-    gap = np.concatenate([[0], first.cdf(cuts) - second.cdf(cuts), [0]])
-    return float(np.abs(np.diff(gap)).sum() / 2)
+    p, q = (np.diff(law.cdf(cuts), prepend=0, append=1) for law in (first, second))
+    if np.minimum(p, q).max() > 1e-3:
+        raise ValueError(
+            f"{first} and {second} both have much probability closer to one point than doubles "
+            "can resolve, so their densities cannot be compared there"
+        )
+    return float(np.abs(p - q).sum() / 2)
 
 
 def _require_scalar(model: object) -> None:

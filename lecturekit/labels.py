@@ -20,8 +20,8 @@ from lecturekit import validation as check
 Places = NDArray[np.intp]
 
 _WHEN_OR_WHO = re.compile(
-    r"(.*[ _])?(year|quarter|month|week|day|date|id|index|row|obs|observation|trial|run|sample"
-    r"|patient|person|subject|unit|no|nr)"
+    r"(.*[ _])?(year|quarter|month|week|day|hour|date|period|id|index|row|obs|observation|trial"
+    r"|run|sample|patient|person|subject|unit|no|nr)"
 )
 
 
@@ -292,12 +292,14 @@ def may_be_tally(data: Any, are_outcomes: Callable[[Any], bool]) -> bool:
     are_shares = data.name == "proportion" or abs(values.sum() - 1) < 1e-9
     if not (index.is_unique and (values >= 0).all() and (are_shares or (values % 1 == 0).all())):
         return False
-    if is_counted and data.is_monotonic_decreasing and values.all():
-        return index.dtype.kind != "M"  # just what value_counts() makes, unless it is by date
+    in_sequence = index.is_monotonic_increasing and not isinstance(index[0], str)
+    if is_counted and data.is_monotonic_decreasing and values.all() and not in_sequence:
+        return True  # just what value_counts() makes
     if not any(index.names):
-        # A column has a name of its own. A tally has gaps or zeros, but not both.
+        # A column has a name of its own, and a tally has gaps or zeros but not both.
+        is_from_dict = data.name is None and (are_shares or data.dtype.kind != "f")
         has_gaps = index.dtype.kind == "i" and np.ptp(index.to_numpy()) >= len(index)
-        if not (is_counted or data.name is None) or (has_gaps and not values.all()):
+        if not (is_counted or is_from_dict) or (has_gaps and not values.all()):
             return False
     levels = (index.get_level_values(i).dropna() for i in range(index.nlevels))
     levels = (level[level != "All"] for level in levels)  # less the margin of crosstab()

@@ -96,11 +96,12 @@ def maximum_entropy(
     pairs = list(constraints.items() if isinstance(constraints, Mapping) else constraints)
     if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
         raise TypeError(f"constraints must be a list of pairs (f, target), but got {constraints!r}")
-    gaps = [per_value(f, "a constraint") - check.number(target, "a target") for f, target in pairs]
+    pairs = [(per_value(f, "a constraint"), check.number(t, "a target")) for f, t in pairs]
     if mean is not None:
         mean, span = check.number(mean, "mean"), [values.min(), values.max()]
         check.require(span[0] <= mean <= span[1], mean, "mean", f"lie in {show(span)}")
-        gaps.append(values - mean)
+        pairs.append((values, mean))
+    gaps = [np.where(np.isclose(f, t, rtol=5e-16, atol=0), 0, f - t) for f, t in pairs]
     possible = weights > 0
     for gap in gaps * len(gaps):  # a target at the end of its range rules out all other points
         if (gap[possible] >= 0).all() or (gap[possible] <= 0).all():
@@ -118,13 +119,15 @@ def _tilt(log_weights: np.ndarray, gaps: np.ndarray) -> np.ndarray:
     """
     if len(gaps):
         # Orthonormal columns state the same constraints, without repeats and on one scale.
-        basis, sizes, _ = np.linalg.svd(gaps / np.abs(gaps).max(axis=0, initial=1e-300), False)
-        gaps = basis[:, sizes > 1e-13 * sizes.max(initial=0)]
+        gaps = gaps / np.abs(gaps).max(axis=0, initial=1e-300)
+        _, sizes, turn = np.linalg.svd(gaps, full_matrices=False)
+        kept = sizes > 1e-13 * sizes.max(initial=0)
+        gaps = gaps @ turn[kept].T / sizes[kept]  # unlike the SVD's U, this keeps small rows exact
         logs = log_weights - log_sum(log_weights)
         for _ in range(300):
             probs = special.softmax(logs)
             error = probs @ gaps
-            if np.all(np.abs(error) <= 1e-13 * (probs @ np.abs(gaps)) + 1e-18):
+            if np.all(np.abs(error) <= 1e-13 * (probs @ np.abs(gaps)) + 1e-30):
                 return probs
             covariance = (gaps - error).T * probs @ (gaps - error)
             step = gaps @ np.linalg.lstsq(covariance, -error)[0]

@@ -121,3 +121,10 @@ def test_errors_name_the_cause(call, error, words):
 def test_a_link_must_give_one_parameter_for_each_value():
     with pytest.raises(ValueError, match="link must have 2 entries"):
         lk.posterior_path(lk.Bernoulli(), lk.Discrete([1, 2], [0.5, 0.5]), [1], link=lambda _: 0.5)
+
+
+def test_total_variation_refuses_mass_that_doubles_cannot_resolve():
+    """P(θ > 1 − t) is t^b, and for b and 2b the largest gap between the two is ¼."""
+    assert lk.total_variation(lk.Beta(1, 0.3), lk.Beta(1, 0.6)) == pytest.approx(0.25, abs=1e-4)
+    with pytest.raises(ValueError, match="than doubles can resolve"):
+        lk.total_variation(lk.Beta(1, 0.01), lk.Beta(1, 0.02))

@@ -202,7 +202,8 @@ def test_filtered_and_sorted_columns_are_observations():
         assert lk.Poisson().summarise(part.cases) == (4, 7)
         assert lk.Poisson().summarise(part.cases - part["count"]) == (4, 1)
     assert lk.Poisson().summarise(table.cases.sort_values(ascending=False)[1:]) == (4, 7)
-    by_date = pd.Series([3, 2, 1], pd.date_range("2024-01-01", periods=3), name="count")
-    assert lk.Poisson().summarise(by_date) == (3, 6)
+    assert lk.Poisson().summarise(pd.Series([1, None, 3, 2]).dropna()) == (3, 6)
+    for index in pd.period_range("2024-01", periods=3, freq="M"), [2020, 2021, 2022]:
+        assert lk.Poisson().summarise(pd.Series([3, 2, 1], index, name="count")) == (3, 6)
     outcomes = pd.Series(np.ones(3, int), pd.Index([2, 5, 6], name="plot"))
     assert lk.Bernoulli().summarise(outcomes) == (3, 3)

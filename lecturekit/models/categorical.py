@@ -15,7 +15,7 @@ from lecturekit.formatting import show
 from lecturekit.labels import Labels
 from lecturekit.models.base import Model
 from lecturekit.noninformative import ImproperPrior
-from lecturekit.numerics.special import log_beta_ratio, log_sum
+from lecturekit.numerics.special import deviance, log_beta_ratio, log_sum
 from lecturekit.validation import Seed, quietly
 
 
@@ -164,10 +164,11 @@ class Categorical(Model):
         chances = check.positive(self._chances(theta), "theta")
         return np.diag(1 / chances[:-1]) + 1 / chances[-1]
 
+    @quietly
     def kl_divergence(self, theta_true: Any, theta: Any) -> float:
         """Σ theta_true · log (theta_true / theta)."""
         true = self._chances(theta_true, "theta_true")
-        return float(special.rel_entr(true, self._chances(theta)).sum())
+        return float(deviance(true, self._chances(theta)).sum())  # terms that cannot cancel
 
     def jeffreys_prior(self) -> Dirichlet:
         """Dirichlet(½, ..., ½)."""

@@ -118,10 +118,6 @@ class ExponentialFamily(Model):
         """``posterior(prior(n0, y0), n=n, total=total)`` for arrays, with nothing checked."""
         return self._update(self._member(n0, y0), n, total)
 
-    def observation_prob(self, law: Any, a: Numbers, b: Numbers) -> Result:
-        """The probability that the next observation lies in [a, b], for a conjugate law."""
-        return self._predictive(law, 1).prob(a, b)
-
     # Between θ and the mean of τ, for sets of priors and for figures
 
     def _theta_at(self, y: Numbers) -> Result:

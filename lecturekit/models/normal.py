@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from lecturekit import validation as check
 from lecturekit.distributions import BetaPrime, Gamma, InverseGamma, Normal
@@ -139,14 +138,14 @@ class NormalVariance(ScalarModel):
         return BetaPrime._of(n / 2, law.shape, 2 * law.scale)
 
     @check.quietly
-    def observation_prob(self, law: InverseGamma, a: Numbers, b: Numbers) -> Result:
-        """The probability that the next x itself lies in [a, b]. Its law is Student's t."""
-        a, b = Interval(a, b)
-        spread, freedom = np.sqrt(law.scale / law.shape), 2 * law.shape
-        left, right = (a - self.mu) / spread, (b - self.mu) / spread
-        side = np.where(left > 0, -1, 1)  # mirror into the lower tail, where the digits are
-        difference = special.stdtr(freedom, side * right) - special.stdtr(freedom, side * left)
-        return check.plain(np.abs(difference))
+    def observation_prob(self, law: Any, a: Numbers, b: Numbers) -> Result:
+        """The probability that the next x itself lies in [a, b], if θ follows ``law``."""
+        (left, right), squares = Interval(a, b) - self.mu, self.predictive(law)
+        # x is symmetric about μ, so these are the tails beyond the two ends.
+        first, second = squares._sf(np.square(left)) / 2, squares._sf(np.square(right)) / 2
+        return check.plain(
+            np.where((left < 0) & (right > 0), 1 - first - second, np.abs(first - second))
+        )
 
     def _observation_peak(self, a: Numbers, b: Numbers) -> Result:
         return (np.square(a - self.mu) + np.square(b - self.mu)) / 2

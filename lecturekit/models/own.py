@@ -8,6 +8,7 @@ import numpy as np
 
 from lecturekit import validation as check
 from lecturekit.distributions import Distribution
+from lecturekit.distributions.affine import Affine
 from lecturekit.formatting import show
 from lecturekit.intervals import Interval
 from lecturekit.models import recipe
@@ -175,14 +176,15 @@ class ConjugateModel(Translated):
 
     @quietly
     def observation_prob(self, law: Any, a: Numbers, b: Numbers) -> Result:
-        """The probability that the next x itself lies in [a, b], for a conjugate law."""
+        """The probability that the next x itself lies in [a, b], if θ follows ``law``."""
         a, b = Interval(a, b)
         if self._branches is None:
             raise ValueError(
                 f"probabilities of x under {self} need a τ that is monotone, or has one valley at "
                 "a fixed quantile; predictive() gives the law of τ(x)"
             )
-        standard = self._core._predictive(self._flip_law(law), self._size)
+        total = self.predictive(law)
+        standard = total.base if isinstance(total, Affine) else total
         return check.plain(self._prob(standard, self._branches, a, b))
 
     @quietly

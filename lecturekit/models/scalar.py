@@ -177,6 +177,10 @@ class ScalarModel(ExponentialFamily):
         """
         return predictive(self, d, size(self, n, least=1))
 
+    def observation_prob(self, law: Any, a: Numbers, b: Numbers) -> Result:
+        """The probability that the next observation lies in [a, b], if θ follows ``law``."""
+        return self.predictive(law).prob(a, b)
+
     # For a known θ
 
     def sample(self, theta: float, size: Any, rng: Seed = None) -> np.ndarray:

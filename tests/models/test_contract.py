@@ -145,6 +145,13 @@ def test_the_next_observation(case):
     assert result == pytest.approx(np.array(expected), abs=1e-8)
 
 
+def test_the_next_observation_under_any_prior(case):
+    low, high = min(case.data), max(case.data)
+    for prior in *priors(case)[1:], lk.Beta(3, 4), lk.Draws([0.2, 0.4, 0.7]):
+        expected = average(prior, lambda theta: x_prob(case, theta, low, high))
+        assert case.model.observation_prob(prior, low, high) == pytest.approx(expected, abs=1e-8)
+
+
 def test_samples_for_a_known_theta(case):
     draws = case.model.sample(0.5, 5000, rng=1)
     middle = np.quantile(draws, 0.4, method="lower")

@@ -94,6 +94,22 @@ def test_maximum_entropy():
     assert normal.probs == pytest.approx(0.1 * stats.norm.pdf(x, 1), abs=1e-10)
 
 
+def test_maximum_entropy_meets_targets_near_the_end_of_their_range():
+    assert lk.maximum_entropy(np.geomspace(1, 1e12, 13), mean=2).mean() == pytest.approx(2, 1e-12)
+    rare = lk.maximum_entropy([0, 1, 2], constraints=[(lambda x: x > 0, 1e-12)])
+    assert rare.probs[1:] * 1e12 == pytest.approx([0.5, 0.5], rel=1e-9)
+    rounded = lk.maximum_entropy([0.1, 0.2, 0.3], constraints=[(lambda x: 3 * x, 0.9)])
+    assert rounded.probs.tolist() == [0, 0, 1]
+
+
+def test_divergence_of_categories_that_are_nearly_alike():
+    divergence, step = lk.Categorical(["a", "b", "c"]).kl_divergence, 2**-30
+    near = divergence([0.25, 0.25, 0.5], [0.25 + step, 0.25 - step, 0.5])
+    assert near / step**2 == pytest.approx(4, rel=1e-6)
+    assert divergence([0, 0, 1], [0, 0.5, 0.5]) == pytest.approx(math.log(2))
+    assert divergence([0, 0.5, 0.5], [0, 0, 1]) == math.inf
+
+
 def test_a_mixture_of_dirichlets_agrees_with_its_marginal():
     model, coin, data = lk.Categorical([1, 0]), lk.Bernoulli(), [1, 0, 1, 1]
     prior = lk.Mixture([lk.Dirichlet([2, 8]), lk.Dirichlet([8, 2])], [0.3, 0.7])
