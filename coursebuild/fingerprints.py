@@ -1,4 +1,4 @@
-"""Fingerprints of the code that each kind of output depends on."""
+"""Fingerprints of what each kind of output depends on."""
 
 from hashlib import sha256
 from importlib.metadata import version
@@ -8,6 +8,11 @@ import lecturekit
 
 BUILD = Path(__file__).parent
 PACKAGE = Path(lecturekit.__file__).parent
+
+
+def fingerprint(*inputs: object) -> str:
+    """Of values whose ``repr`` tells all about them."""
+    return sha256(repr(inputs).encode()).hexdigest()
 
 
 def code_digest(*parts: Path | str, libraries: tuple[str, ...] = ()) -> str:

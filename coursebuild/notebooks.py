@@ -1,13 +1,10 @@
 """The chapters as plain notebooks, made from their built pages."""
 
 import ast
-import mimetypes
 import posixpath
 import re
-from base64 import b64encode
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import unquote, urljoin, urlsplit
 
 import nbformat
 from bs4 import Tag
@@ -17,7 +14,7 @@ from coursebuild.course import Course, Page, chapters, read_course
 from coursebuild.fingerprints import code_digest
 from coursebuild.markdown import to_markdown
 from coursebuild.outputs import Outputs
-from coursebuild.pages import new_tag, page_digest, read_article
+from coursebuild.pages import detach_from_site, new_tag, page_digest, read_article
 from coursebuild.runs import chapter_data
 from coursebuild.starter import FOLDED, read_starter
 
@@ -46,20 +43,6 @@ def add_references(article: Tag) -> None:
         works = new_tag("ul")
         works.extend([new_tag("li", work) for work in sorted(cited, key=by_surname)])
         article.extend([new_tag("h2", "References"), works])
-
-
-def detach_from_site(article: Tag, url: str, folder: Path) -> None:
-    """Point links at the published page ``url``, or with none make them text; embed pictures."""
-    for link in article.select("a:not(.footnote-reference)"):
-        target = urljoin(url, str(link.get("href", "")))
-        if urlsplit(target).scheme and not str(link.get("href", "#")).startswith("#"):
-            link["href"] = target
-        else:
-            link.unwrap()
-    for image in article.select("img:not(.outputs img)"):
-        if not urlsplit(source := str(image["src"])).scheme:
-            content = b64encode((folder / unquote(source)).read_bytes()).decode()
-            image["src"] = f"data:{mimetypes.guess_type(source)[0]};base64,{content}"
 
 
 def fold_code(article: Tag) -> None:

@@ -11,11 +11,13 @@ Besides ordinary text elements, an article holds only:
 - ``div.citation`` and ``aside.footnote``.
 """
 
+import mimetypes
 import re
+from base64 import b64encode
 from hashlib import sha256
 from pathlib import Path
 from string import ascii_uppercase
-from urllib.parse import unquote
+from urllib.parse import unquote, urljoin, urlsplit
 
 from bs4 import BeautifulSoup, Tag
 
@@ -197,3 +199,28 @@ def page_digest(path: Path, settings: str) -> str:
     for picture in re.findall(r'<img[^>]* src="([./]*_images/[^"]+)"', html):
         digest.update((path.parent / unquote(picture)).read_bytes())
     return digest.hexdigest()
+
+
+def delimit_maths(part: Tag) -> None:
+    """Put back the delimiters by which MathJax finds a formula."""
+    for formula in part.select("span.math"):
+        inline = "inline" in formula.get_attribute_list("class")
+        formula.string = (r"\({}\)" if inline else r"\[{}\]").format(formula.get_text())
+
+
+def data_address(picture: Path) -> str:
+    content = b64encode(picture.read_bytes()).decode()
+    return f"data:{mimetypes.guess_type(picture)[0]};base64,{content}"
+
+
+def detach_from_site(article: Tag, url: str, folder: Path) -> None:
+    """Point links at the published page ``url``, or with none make them text; embed pictures."""
+    for link in article.select("a:not(.footnote-reference)"):
+        target = urljoin(url, str(link.get("href", "")))
+        if urlsplit(target).scheme and not str(link.get("href", "#")).startswith("#"):
+            link["href"] = target
+        else:
+            link.unwrap()
+    for image in article.select("img:not(.outputs img)"):
+        if not urlsplit(source := str(image["src"])).scheme:
+            image["src"] = data_address(folder / unquote(source))

@@ -7,8 +7,7 @@ from pathlib import Path
 from bs4 import Tag
 
 from coursebuild.course import Page, chapters
-from coursebuild.notebooks import detach_from_site
-from coursebuild.pages import new_tag, read_article
+from coursebuild.pages import delimit_maths, detach_from_site, new_tag, read_article
 
 
 @dataclass(frozen=True)
@@ -30,13 +29,6 @@ class Question:
     name: str
     stem: str
     options: tuple[Option, ...]
-
-
-def delimit_maths(part: Tag) -> None:
-    """Put back the delimiters by which MathJax finds a formula."""
-    for formula in part.select("span.math"):
-        inline = "inline" in formula.get_attribute_list("class")
-        formula.string = (r"\({}\)" if inline else r"\[{}\]").format(formula.get_text())
 
 
 def to_question(chapter: Page, box: Tag, folder: Path) -> Question:

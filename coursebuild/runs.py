@@ -8,13 +8,13 @@ import re
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field
-from hashlib import sha256
 from pathlib import Path, PurePosixPath
 
 from nbformat import NotebookNode, from_dict
 
 from coursebuild import datafiles
 from coursebuild.course import BuildError, Page
+from coursebuild.fingerprints import fingerprint
 from coursebuild.kernel import FILES
 from coursebuild.outputs import write_whole
 
@@ -71,7 +71,7 @@ class Run:
             for cell in page.cells
         ]
         self.code = "\n".join(cell.source for cell in page.cells if cell.cell_type == "code")
-        self.key = sha256(repr((tools, steps)).encode()).hexdigest()
+        self.key = fingerprint(tools, steps)
         self.answers: list[tuple[Question, list[NotebookNode]]] = []
         self.recorded: list[tuple[Question, list[NotebookNode]]] = []
         self.live = False

@@ -3,13 +3,12 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
-from hashlib import sha256
 from html import escape
 from pathlib import Path, PurePosixPath
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from coursebuild.course import Course, page_of, read_course
-from coursebuild.fingerprints import code_digest
+from coursebuild.fingerprints import code_digest, fingerprint
 from coursebuild.moodle.problems import question_text, versions
 from coursebuild.outputs import Outputs
 from coursebuild.questions import Question, read_questions
@@ -27,7 +26,7 @@ def build_bank(root: Path, build: Path) -> None:
     """Write ``instructor/moodle/`` in ``build``, whose site must be built."""
     outputs, course = Outputs(root, build / "instructor/moodle", ".written.json"), read_course(root)
     seed, known = read_seed(root), recorded_references(build)
-    writer = code_digest("moodle")
+    writer = code_digest("moodle", "rendering.py")
     names = []
     if questions := read_questions(root, build):
         names.append(CONCEPTS)
@@ -38,9 +37,9 @@ def build_bank(root: Path, build: Path) -> None:
             continue
         resolve = resolver(source, known, course.baseurl)
         references = [resolve(role) for _, role in references_in(source)]
-        inputs = sheet_key(path, seed, build), course.title, references, writer
+        key = fingerprint(sheet_key(path, seed, build), course.title, references, writer)
         names.append(name := f"{page_of(path).filename}.xml")
-        if not outputs.is_current(name, key := sha256(repr(inputs).encode()).hexdigest()):
+        if not outputs.is_current(name, key):
             outputs.write(name, quiz(sheet_questions(source, sheet, course, resolve)), key)
     outputs.keep_only(names)
 

@@ -1,9 +1,10 @@
 """A sheet's automatically marked problems, each as many Cloze questions."""
 
+import functools
 import itertools
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from html import escape
@@ -12,6 +13,7 @@ from urllib.parse import quote
 from markdown_it.token import Token
 
 from coursebuild.moodle.cloze import box, how_to_fill, without_boxes
+from coursebuild.rendering import FORMULAS, render_with
 from coursebuild.sheets import model
 from coursebuild.sheets.markdown import as_markdown, fenced
 from coursebuild.sheets.references import Resolve
@@ -24,17 +26,17 @@ INSTRUCTIONS = "<p><i>Give numbers as decimals, with at least four significant d
 _PLOT = re.compile(r"(?m)^lk\.plot\.\w+\(.*\);?\Z")
 
 
-def _formula(renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+def _formula(token: Token) -> str:
     """With the delimiters that Moodle's MathJax filter knows by default."""
-    tex = escape(tokens[index].content.strip(), quote=False)
-    if tokens[index].type == "math_inline":
+    tex = escape(token.content.strip(), quote=False)
+    if token.type == "math_inline":
         return rf"\({tex}\)"
-    return rf"<p>\[{tex}\]</p>" if tokens[index].block else rf"\[{tex}\]"
+    return rf"<p>\[{tex}\]</p>" if token.block else rf"\[{tex}\]"
 
 
 _MARKDOWN = markdown_parser()
-for _rule in ("math_inline", "math_inline_double", "math_block"):
-    _MARKDOWN.add_render_rule(_rule, _formula)
+render_with(_MARKDOWN, FORMULAS, _formula)
+_render = functools.lru_cache(256)(_MARKDOWN.render)  # most passages are the same in each version
 
 
 def versions(sheet: Source, problem: Problem, seed: int) -> list[model.Sheet]:
@@ -85,7 +87,7 @@ def question_text(sheet: model.Sheet, resolve: Resolve) -> str:
             else as_markdown([item], resolve)
             for item in items
         ]
-        text = without_boxes(_MARKDOWN.render("\n\n".join(pieces)))
+        text = without_boxes(_render("\n\n".join(pieces)))
         text = text.replace("<table>", '<table class="table w-auto">')
         return f"<p>{label}{text[3:]}" if text.startswith("<p>") else label + text
 

@@ -1,22 +1,24 @@
 """One built page for print: its boxes, links and figures become calls of the templates."""
 
 import posixpath
-from html import escape
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
-from bs4 import BeautifulSoup, Tag
+from bs4 import Tag
 
 from coursebuild.course import Page
-from coursebuild.pages import read_article
+from coursebuild.pages import new_tag, read_article
 from coursebuild.printing.pictures import at_second_position, image_arguments, still
 from coursebuild.printing.tables import fit_table
 from coursebuild.printing.typeset import (
     becomes,
     call,
     code_block,
+    convert_formulas,
+    mark,
     maths,
     quoted,
+    swap,
     to_typst,
 )
 
@@ -31,29 +33,24 @@ def page_to_typst(page: Page, file: Path, folder: Path, *, explains: bool) -> st
     return to_typst(_Article(page, file, folder, explains).for_print(), f"{page.name}.md")
 
 
-def _fragment(html: str) -> Tag:
-    return BeautifulSoup(html, "html.parser").find(True)  # type: ignore[return-value]
-
-
 def _take_text(tag: Tag | None) -> str:
     return tag.extract().get_text().strip() if tag else ""
 
 
 def _end_with(box: Tag, function: str) -> None:
     """Put a mark on the last line of box, so that it cannot be left alone on the next page."""
-    mark, last = _fragment(call(function, tag="span")), box
+    marker, last = mark(function), box
     while last is box or last.name in ("ol", "ul", "li"):
         if not (children := last.find_all(True, recursive=False)):
             break
         last = children[-1]
     if last.name == "p":
-        last.append(mark)
+        last.append(marker)
     elif last.select_one(":scope > span.math.display") and not last.has_attr("data-number"):
-        last.wrap(_fragment(call("block(width: 100%)"))).append(
-            _fragment(call("beside", str(mark)))
-        )
+        last.wrap(mark("block(width: 100%)", "div")).append(marker)
+        marker.wrap(mark("beside", "div"))
     else:
-        box.append(mark)
+        box.append(marker)
 
 
 class _Article:
@@ -98,22 +95,22 @@ class _Article:
             explorer.insert_after(at_second_position(explorer))
         for index, explorer in enumerate(self.root.select("div.lk-explorer")):
             explained = f"explained: {str(self.explains and index == 0).lower()}"
-            explorer.replace_with(_fragment(still(explorer, self.folder, explained)))
+            swap(explorer, still(explorer, self.folder, explained))
 
     def _images(self) -> None:
         for svg in self.root.select("svg:not(svg svg)"):
             svg["xmlns"] = "http://www.w3.org/2000/svg"
-            svg.replace_with(_fragment(f'<img src="data:image/svg+xml,{quote(str(svg))}">'))
+            swap(svg, f'<img src="data:image/svg+xml,{quote(str(svg))}">')
         for image in self.root.select("img[src]"):
             function = f"drawing({image_arguments(image, self.file, self.folder)})"
-            image.replace_with(_fragment(call(function, tag="span")))
+            image.replace_with(mark(function))
 
     def _footnotes(self) -> None:
         notes = {note["id"]: note.extract() for note in self.root.select("aside.footnote[id]")}
-        for mark in self.root.select("a.footnote-reference"):
-            note = notes[str(mark["href"]).removeprefix("#")]
+        for marker in self.root.select("a.footnote-reference"):
+            note = notes[str(marker["href"]).removeprefix("#")]
             text = " ".join(paragraph.decode_contents() for paragraph in note.select("p"))
-            mark.replace_with(_fragment(call("footnote", text, tag="span")))
+            swap(marker, call("footnote", text, tag="span"))
 
     def _solutions(self) -> None:
         """Paper cannot fold, so solutions move out of sight, to the end of their chapter."""
@@ -127,9 +124,9 @@ class _Article:
                     word = "Answer" if before["data-kind"] == "question" else "Solution"
                     title.string = f"{word} to {exercise.get_text().strip()}"
                 _end_with(before, f"solution-page({label})")
-            title.insert(0, _fragment(call(f"anchor({label})", tag="span")))
+            title.insert(0, mark(f"anchor({label})"))
         if solutions:
-            end = _fragment(call("solutions"))
+            end = mark("solutions", "div")
             end.extend(solutions)
             self.root.append(end)
 
@@ -141,14 +138,14 @@ class _Article:
             if anchor in seen:
                 continue
             seen.add(anchor)
-            mark = _fragment(call(f"anchor({self._label(str(anchor))})", tag="span"))
+            marker = mark(f"anchor({self._label(str(anchor))})")
             if tag.name == "section" or (tag.name == "span" and tag.parent.name == "section"):  # type: ignore[union-attr]
                 heading = tag.find(_HEADINGS) or tag.find_next_sibling(_HEADINGS)
-                (heading or tag).insert_after(mark)
+                (heading or tag).insert_after(marker)
             elif tag.name in ("table", "ul", "ol", "dl", "pre"):
-                tag.insert_before(mark)
+                tag.insert_before(marker)
             else:
-                (tag.select_one(":scope > p.box-title") or tag).insert(0, mark)
+                (tag.select_one(":scope > p.box-title") or tag).insert(0, marker)
 
     def _links(self) -> None:
         for link in self.root.select("a"):
@@ -170,25 +167,27 @@ class _Article:
             depth = int(heading.name[1])
             listed = depth == 1 or (depth == 2 and lists_sections)
             if depth == 1:
-                heading.insert_after(_fragment(call(f"anchor({self._label('')})", tag="span")))
+                heading.insert_after(mark(f"anchor({self._label('')})"))
             if self.page.is_sheet and depth == 2:
                 self._take_points(heading)
             function = f"titled({depth}, {quoted(number)}, listed: {str(listed).lower()})"
             becomes(heading, function, "span")
-            heading.wrap(_fragment("<p></p>"))
+            heading.wrap(new_tag("p"))
 
     def _take_points(self, heading: Tag) -> None:
         """A problem's points stand beside its title, as on the hand-out."""
         below = heading.find_next_sibling("p")
         if below and below.em and below.contents == [below.em]:
-            heading.append(_fragment(call("aside", escape(_take_text(below)), tag="span")))
+            becomes(below, "aside", "span")
+            below.string = below.get_text().strip()
+            heading.append(below)
 
     def _cells(self) -> None:
         for code in self.root.select("div.cell:not([data-input=shown]) > pre.code"):
             code.decompose()
         for value in self.root.select("div.outputs > div.equation"):
             formula = maths(value.get_text(), display=False)
-            value.replace_with(_fragment(call("result", formula)))
+            swap(value, call("result", formula))
         for block in self.root.select("pre"):
             outputs = block.find_next_sibling("div", class_="outputs")
             stays = bool(outputs and outputs.select(":scope > :not(figure[data-floats])"))
@@ -199,7 +198,7 @@ class _Article:
             html = code_block(
                 block.get_text(), output=is_output, sticky=stays, draws=draws, language=language
             )
-            block.replace_with(_fragment(html))
+            swap(block, html)
 
     def _boxes(self) -> None:
         for box in self.root.select("div.box"):
@@ -228,14 +227,14 @@ class _Article:
         for citation in self.root.select("div.citation"):
             becomes(citation, "cited-work")
         for entry in self.root.select("dl:has(> dt.sig):not(dd dl)"):
-            entry.wrap(_fragment(call("entry")))
+            entry.wrap(mark("entry", "div"))
         for signature in self.root.select("dt.sig"):
             becomes(
                 signature,
                 f"signature(member: {str(bool(signature.find_parent('dd'))).lower()})",
                 "span",
             )
-            signature.wrap(_fragment("<p></p>"))
+            signature.wrap(new_tag("p"))
         for term in self.root.select("dt, p.rubric"):
             becomes(term, "term")
         for definition in self.root.select("dd"):
@@ -247,6 +246,4 @@ class _Article:
         for equation in self.root.select("div.equation"):
             number = equation.get("data-number")
             becomes(equation, f"displayed(number: {quoted(f'({number})') if number else 'none'})")
-        for formula in self.root.select("span.math"):
-            display = "display" in formula.get_attribute_list("class")
-            formula.replace_with(_fragment(maths(formula.get_text(), display=display)))
+        convert_formulas(self.root)

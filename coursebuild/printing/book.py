@@ -1,17 +1,17 @@
 """The whole book as one PDF, from the built site."""
 
-import hashlib
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 
 from coursebuild.course import Course, Page, place_of, read_course, reading_order, source_file
+from coursebuild.fingerprints import fingerprint
 from coursebuild.outputs import write_whole
 from coursebuild.pages import page_digest
 from coursebuild.printing.article import page_to_typst
 from coursebuild.printing.floats import place_figures
-from coursebuild.printing.typeset import PrintError, compile_pdf, printer_digest, quoted
+from coursebuild.printing.typeset import PrintError, printer_digest, quoted, to_pdf, typesetter
 
 _EXPLORER = 'class="lk-explorer'
 
@@ -50,11 +50,11 @@ def _print(course: Course, build: Path, pages: list[Page]) -> Path:
     body = "\n".join(lines)
 
     pdf, stamp = build / "book.pdf", folder / "book.key"
-    key = hashlib.sha256(repr((keys, body, course)).encode()).digest()
+    key = fingerprint(keys, body, course).encode()
     if not (pdf.exists() and stamp.exists() and stamp.read_bytes() == key):
         stamp.unlink(missing_ok=True)
         write_whole(folder / "body.typ", body.encode())
-        write_whole(pdf, compile_pdf(folder, "book.typ", asdict(course)))
+        write_whole(pdf, to_pdf(typesetter(folder, "book.typ", asdict(course))))
         write_whole(stamp, key)
     return pdf
 

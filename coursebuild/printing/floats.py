@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from coursebuild.outputs import write_whole
-from coursebuild.printing.typeset import PrintError, find_marks
+from coursebuild.printing.typeset import PrintError, find_marks, typesetter
 
 _TRIALS = 4
 
@@ -31,8 +31,9 @@ def place_figures(
     fitting: set[int] = set()
     for trials_left in reversed(range(_TRIALS if "#movable(" in source else 0)):
         write("// on trial", fitting)
+        trial = typesetter(folder, "book.typ", {**data, "body": f"/{name}.typ"})
         try:
-            marks = find_marks(folder, "book.typ", {**data, "body": f"/{name}.typ"}, "movable")
+            marks = find_marks(trial, "movable")
         except PrintError as error:
             raise PrintError(f"{name}: {error}") from None
         pages = {(number, role): page for number, role, page in marks}

@@ -6,14 +6,15 @@ import shutil
 from collections.abc import Mapping
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import matplotlib
 import typst
-from bs4 import Tag
+from bs4 import BeautifulSoup, Tag
 
 from coursebuild.course import BuildError
 from coursebuild.fingerprints import code_digest
+from coursebuild.pages import new_tag
 from coursebuild.pandoc import pandoc
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -27,7 +28,7 @@ class PrintError(BuildError):
 
 def printer_digest() -> str:
     """A fingerprint of the code, templates and tools that turn HTML into pages."""
-    parts = ("printing", "pages.py", "pandoc.py")
+    parts = ("printing", "pages.py", "pandoc.py", "rendering.py")
     return code_digest(*parts, libraries=("typst", "pypandoc_binary"))
 
 
@@ -60,6 +61,24 @@ def becomes(tag: Tag, function: str, name: str = "div") -> None:
     tag.name, tag.attrs = name, {"data-typst": function}
 
 
+def mark(function: str, name: str = "span") -> Tag:
+    """A call of a template's function, as an element that is still empty."""
+    becomes(tag := new_tag(name), function, name)
+    return tag
+
+
+def swap(tag: Tag, html: str) -> None:
+    tag.replace_with(BeautifulSoup(html, "html.parser"))
+
+
+def convert_formulas(part: Tag) -> None:
+    """Make each formula in a part of an article what `maths` would give."""
+    for formula in part.select("span.math"):
+        kind = "display" if "display" in formula["class"] else "inline"
+        formula.attrs = {f"data-{kind}": formula.get_text().strip()}
+        formula.clear()
+
+
 def code_block(
     text: str, *, output: bool, sticky: bool = False, draws: str = "none", language: str = "python"
 ) -> str:
@@ -88,40 +107,39 @@ def to_typst(html: str, page: str) -> str:
     return '#import "/common.typ": *\n' + source
 
 
-def compile_pdf(folder: Path, template: str, data: Mapping[str, object]) -> bytes:
-    """Set the pages that lie in folder with one of the templates, which reads data."""
+def typesetter(folder: Path, main: str, data: Mapping[str, object], *fonts: Path) -> typst.Compiler:
+    """Sets ``main``, a template or a file in ``folder``, which reads ``data``.
+
+    The other fonts are Typst's own and matplotlib's, so that every machine prints the same pages.
+    """
+    for template in TEMPLATES.glob("*.typ"):
+        shutil.copyfile(template, folder / template.name)
+    if not (folder / "fonts").exists():
+        # Copied, because matplotlib's folder also has a font that draws a box for any character.
+        source = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
+        unwanted = shutil.ignore_patterns("[!D]*", "*Serif*", "*Disp*")
+        shutil.copytree(source, folder / "fonts", ignore=unwanted)
+    paths = [str(path) for path in (folder / "fonts", *fonts)]
+    return typst.Compiler(
+        folder / main,
+        root=folder,
+        font_paths=typst.Fonts(include_system_fonts=False, font_paths=paths),
+        sys_inputs={"data": json.dumps(data)},
+    )
+
+
+def to_pdf(pages: typst.Compiler) -> bytes:
     try:
         # PDF/A forbids a missing glyph, so Typst reports it instead of printing a box.
-        return typst.compile(**_job(folder, template, data), pdf_standards=["a-2b"])
+        return cast(bytes, pages.compile(pdf_standards=["a-2b"]))
     except typst.TypstError as error:
         raise PrintError(error.diagnostic) from None
 
 
-def find_marks(folder: Path, template: str, data: Mapping[str, object], label: str) -> Any:
-    """Set the pages as `compile_pdf` does, and return the values of the marks with this label."""
+def find_marks(pages: typst.Compiler, label: str) -> Any:
+    """The values of the marks with this label."""
     try:
-        job = _job(folder, template, data)
-        return json.loads(typst.query(**job, selector=f"<{label}>", field="value"))
+        return json.loads(pages.query(f"<{label}>", field="value"))
     except RuntimeError as error:
-        compile_pdf(folder, template, data)  # fails too, and shows the place
+        to_pdf(pages)  # fails too, and shows the place
         raise PrintError(str(error)) from None
-
-
-def _job(folder: Path, template: str, data: Mapping[str, object]) -> dict[str, Any]:
-    for name in (template, "common.typ"):
-        shutil.copyfile(TEMPLATES / name, folder / name)
-    return {
-        "input": str(folder / template),
-        "root": str(folder),
-        "font_paths": fonts(folder / "fonts"),
-        "sys_inputs": {"data": json.dumps(data)},
-    }
-
-
-def fonts(folder: Path, *more: Path) -> typst.Fonts:
-    """Typst's own fonts and matplotlib's, so that every machine prints the same pages."""
-    if not folder.exists():
-        # Copied, because matplotlib's folder also has a font that draws a box for any character.
-        source = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
-        shutil.copytree(source, folder, ignore=shutil.ignore_patterns("[!D]*", "*Serif*", "*Disp*"))
-    return typst.Fonts(include_system_fonts=False, font_paths=[*map(str, (folder, *more))])

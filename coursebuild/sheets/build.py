@@ -1,9 +1,9 @@
 """Write every form of every sheet and exam: hand-outs for students, and the instructor's folder."""
 
-from hashlib import sha256
 from pathlib import Path
 
 from coursebuild.course import BuildError, Course, front_matter, page_of, read_course
+from coursebuild.fingerprints import fingerprint
 from coursebuild.outputs import Outputs, refuse_published
 from coursebuild.printing.typeset import printer_digest
 from coursebuild.sheets.cache import sheet_key, solved_sheet
@@ -43,11 +43,11 @@ def build_sheets(
         resolve = resolver(source, known, course.baseurl)
         references = [resolve(role) for _, role in references_in(source)]
         settings = printer, course, starter, front_matter(path)
-        inputs = sheet_key(path, seed, build), settings, references
+        key = fingerprint(sheet_key(path, seed, build), settings, references)
         sheet = solved_sheet(path, seed, build)
         names = form_names(path)
-        keys |= dict.fromkeys(names, sha256(repr(inputs).encode()).hexdigest())
-        if not all(outputs.is_current(name, keys[name]) for name in names):
+        keys |= dict.fromkeys(names, key)
+        if not all(outputs.is_current(name, key) for name in names):
             files |= forms(sheet, source, course, resolve, starter)
         data = data_files(sheet, path)
         files, keys = files | data, keys | dict.fromkeys(data, "")

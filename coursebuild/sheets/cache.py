@@ -1,13 +1,12 @@
 """Solved sheets, kept so that the page and the other forms come from one run of the code."""
 
 import functools
-import hashlib
 import pickle
 from dataclasses import replace
 from pathlib import Path
 
 from coursebuild.datafiles import digest
-from coursebuild.fingerprints import package_digest
+from coursebuild.fingerprints import fingerprint, package_digest
 from coursebuild.outputs import write_whole
 from coursebuild.sheets.model import Sheet
 from coursebuild.sheets.source import read_sheet
@@ -23,7 +22,7 @@ def private_folder(build: Path) -> Path:
 def code_key(path: Path, seed: int) -> str:
     """Changes whenever the solved sheet might, unless through a data file."""
     source = replace(read_sheet(path), path=Path(path.name))
-    return hashlib.sha256(repr((source, seed, _loaded_package())).encode()).hexdigest()
+    return fingerprint(source, seed, _loaded_package())
 
 
 def sheet_key(path: Path, seed: int, build: Path) -> str:

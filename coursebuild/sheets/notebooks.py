@@ -16,7 +16,7 @@ from coursebuild.notebooks import METADATA
 from coursebuild.sheets.markdown import as_markdown, labelled, problem_points, problem_title
 from coursebuild.sheets.model import Answer, Figure, Item, Listing, Part, Problem, Sheet
 from coursebuild.sheets.references import Resolve
-from coursebuild.sheets.versions import fingerprint
+from coursebuild.sheets.versions import version_code
 from coursebuild.starter import FOLDED, Starter
 
 WRITTEN_STUB = "*Write your answer here.*"
@@ -44,7 +44,7 @@ def sheet_notebook(
         writer.cells[-1].metadata.update(FOLDED)
     writer.statement(sheet.preamble)
     for problem in sheet.problems:
-        writer.numbers = fingerprint(sheet, [problem])
+        writer.numbers = version_code(sheet, [problem])
         writer.text(f"## {problem_title(problem)}\n\n*{problem_points(problem)}*")
         writer.statement(problem.statement)
         for part in problem.parts:

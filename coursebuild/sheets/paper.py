@@ -1,7 +1,7 @@
 """The hand-out and the solutions, as PDFs."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from markdown_it.token import Token
@@ -11,12 +11,14 @@ from coursebuild.printing.typeset import (
     PrintError,
     call,
     code_block,
-    compile_pdf,
     maths,
     quoted,
     store_image,
+    to_pdf,
     to_typst,
+    typesetter,
 )
+from coursebuild.rendering import FORMULAS, render_with
 from coursebuild.sheets.inline import replace_roles
 from coursebuild.sheets.markdown import problem_points, problem_title
 from coursebuild.sheets.model import (
@@ -32,20 +34,20 @@ from coursebuild.sheets.model import (
 )
 from coursebuild.sheets.references import Resolve
 from coursebuild.sheets.source import SheetError, markdown_parser
-from coursebuild.sheets.versions import fingerprint
+from coursebuild.sheets.versions import version_code
 
 
-def _formula(renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
-    formula = maths(tokens[index].content, display=tokens[index].type != "math_inline")
-    if tokens[index].type == "math_inline":
-        return formula
-    return call("displayed", formula, tag="div" if tokens[index].block else "span")
+def _formula(token: Token) -> str:
+    if token.type == "math_inline":
+        return maths(token.content, display=False)
+    return call(
+        "displayed", maths(token.content, display=True), tag="div" if token.block else "span"
+    )
 
 
 _MARKDOWN = markdown_parser().enable("smartquotes")
 _MARKDOWN.options["typographer"] = True
-for _rule in ("math_inline", "math_inline_double", "math_block"):
-    _MARKDOWN.add_render_rule(_rule, _formula)
+render_with(_MARKDOWN, FORMULAS, _formula)
 
 
 def sheet_pdf(
@@ -69,7 +71,7 @@ def exam_pdf(
         raise SheetError(path, 1, f"minutes must be a whole number, not {minutes!r}")
     facts = [f"Version {exam.version}", minutes and f"{minutes} minutes", exam.worth]
     # By this code a marker sees that the scheme is still that of the printed paper.
-    version = f"{exam.version} · {fingerprint(exam, exam.problems)[:6]}"
+    version = f"{exam.version} · {version_code(exam, exam.problems)[:6]}"
     data = _heading(title, course, " · ".join(filter(None, facts)), version)
     if solutions:
         return _pdf(path, resolve, "sheet.typ", data, lambda paper: paper.sheet(exam, title, True))
@@ -101,7 +103,7 @@ def _pdf(
         def typeset(html: str) -> bytes:
             body = to_typst(html, "in print")
             (paper.folder / "body.typ").write_text(body, encoding="utf-8")
-            return compile_pdf(paper.folder, template, data)
+            return to_pdf(typesetter(paper.folder, template, data))
 
         try:
             return typeset(write(paper))

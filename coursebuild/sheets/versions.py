@@ -43,7 +43,7 @@ def wording(problem: model.Problem) -> tuple[tuple[model.Item, ...], ...]:
     return (problem.statement, *(part.statement for part in problem.parts))
 
 
-def fingerprint(sheet: model.Sheet, problems: Iterable[model.Problem]) -> str:
+def version_code(sheet: model.Sheet, problems: Iterable[model.Problem]) -> str:
     """Tells versions of these problems apart, and stays when only words are changed."""
     told = []
     for item in itertools.chain(sheet.preamble, *(items for p in problems for items in wording(p))):

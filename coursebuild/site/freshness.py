@@ -7,7 +7,6 @@ a warning only in the build that reads the page.
 
 import logging
 from collections.abc import Iterable
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
 from coursebuild.course import reading_order
-from coursebuild.fingerprints import package_digest
+from coursebuild.fingerprints import fingerprint, package_digest
 from coursebuild.runs import read_record, record_file
 
 
@@ -32,7 +31,7 @@ def shared_digest(env: BuildEnvironment) -> str:
     ]
     tables += [env.domaindata["math"]["objects"], getattr(env, "proof_list", {})]
     works = sorted({target.key for citation in cited for target in citation.targets})
-    return sha256(repr([works, *(sorted(table.items()) for table in tables)]).encode()).hexdigest()
+    return fingerprint(works, *(sorted(table.items()) for table in tables))
 
 
 class Ledger(logging.Handler):
@@ -57,16 +56,16 @@ class Ledger(logging.Handler):
         self.faulty: set[str] = set()
         self.warned = False
 
-    def fingerprint(self, env: BuildEnvironment, page: str) -> str:
+    def inputs(self, env: BuildEnvironment, page: str) -> str:
         source = Path(env.doc2path(page)).read_bytes()
         omitted = list(env.config.lecturekit_omitted) if page in self.unnumbered else []
-        return sha256(f"{self.package} {omitted}".encode() + source).hexdigest()
+        return fingerprint(self.package, omitted, source)
 
     def is_current(self, env: BuildEnvironment, page: str) -> bool:
         stamp, record = self.folder / page, read_record(record_file(self.doctrees, page))
         return (
             stamp.is_file()
-            and stamp.read_text("ascii") == self.fingerprint(env, page)
+            and stamp.read_text("ascii") == self.inputs(env, page)
             and record.data == record.digest_data(self.root)
         )
 
@@ -76,7 +75,7 @@ class Ledger(logging.Handler):
     def start_reading(self, app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
         for page in pages:
             (self.folder / page).unlink(missing_ok=True)
-            self.reading[page] = self.fingerprint(env, page)
+            self.reading[page] = self.inputs(env, page)
             # All at once: a label that moves to an earlier page would meet its old self.
             app.emit("env-purge-doc", env, page)
             env.clear_doc(page)

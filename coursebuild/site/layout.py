@@ -10,11 +10,11 @@ from markupsafe import escape
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-import lecturekit
 from coursebuild.course import read_course, reading_order
+from coursebuild.fingerprints import PACKAGE
 
 HERE = Path(__file__).parent
-EXPLORER_ASSETS = Path(lecturekit.__file__).parent / "explore" / "assets"
+EXPLORER_ASSETS = PACKAGE / "explore" / "assets"
 MATHJAX = "sphinx-mathjax-offline/static/mathjax/tex-svg-full.js"
 
 
@@ -37,28 +37,17 @@ def configure(app: Sphinx, config: Config) -> None:
     config.mathjax_path = mathjax.name
 
 
-def add_player(
+def complete_page(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
+    # The theme's search page uses the title as it comes, and the other pages escape it.
+    context["docstitle"] = escape(app.config.html_title)
     if "lk-explorer" in context.get("body", ""):
         app.add_js_file("player.js", loading_method="defer")
         app.add_css_file("explorer.css")
-
-
-def add_values(
-    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
-) -> None:
-    """A deck repeats its chapter's computed numbers from this list."""
-    if values := app.env.metadata.get(page, {}).get("values"):
+    if values := app.env.metadata.get(page, {}).get("values"):  # which a deck may repeat
         listed = htmlsafe_json_dumps(values)
         context["body"] += f'<script type="application/json" class="lk-values">{listed!s}</script>'
-
-
-def escape_title(
-    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
-) -> None:
-    """The theme's search page uses the title as it comes, and the other pages escape it."""
-    context["docstitle"] = escape(app.config.html_title)
 
 
 def setup(app: Sphinx) -> None:
@@ -66,6 +55,4 @@ def setup(app: Sphinx) -> None:
     # Jupyter Book sets this even without the extension that defines it.
     app.add_config_value("comments_config", {}, "")
     app.connect("config-inited", configure)
-    app.connect("html-page-context", add_player)
-    app.connect("html-page-context", add_values)
-    app.connect("html-page-context", escape_title)
+    app.connect("html-page-context", complete_page)

@@ -8,13 +8,14 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from coursebuild.course import BuildError, Page, read_course, reading_order, source_file
-from coursebuild.fingerprints import code_digest, package_digest
+from coursebuild.fingerprints import code_digest, fingerprint, package_digest
 from coursebuild.macros import read_macros
 from coursebuild.omissions import omitted_labels
 from coursebuild.outputs import write_whole
 from coursebuild.printing.typeset import printer_digest
+from coursebuild.runs import read_record, record_file
 from coursebuild.slides.book import Book
-from coursebuild.slides.deck import Slide, assemble
+from coursebuild.slides.deck import Assembly, Slide
 from coursebuild.slides.paper import Paper
 from coursebuild.slides.screen import copy_assets, to_html
 from coursebuild.slides.source import read_deck
@@ -38,7 +39,7 @@ class Decks:
     def __init__(self, root: Path, build: Path, book: Book) -> None:
         self.root, self.book, self.course = root, book, read_course(root)
         self.cache, self.out = build / ".slides", build / "html" / "slides"
-        code = code_digest("slides", "pages.py", "questions.py", libraries=("sphinx-revealjs",))
+        code = code_digest("slides", "macros.py", libraries=("sphinx-revealjs",))
         self.settings = repr([code, printer_digest(), self.course, book.pages, read_macros(root)])
         copy_assets(self.out / "assets")
 
@@ -62,7 +63,7 @@ class Decks:
     def _make(self, chapter: Page, before: dict[str, object]) -> dict[str, object]:
         source, page = deck_of(self.root, chapter), self.book.file(chapter)
         self.book.consulted = {source, page}
-        slides = assemble(source, chapter, self.book)
+        slides = Assembly(source, chapter, self.book).slides()
         html = to_html(slides, self.course, chapter)
         write_whole(self.cache / f"{chapter.stem}.html", html.encode())
 
@@ -73,7 +74,7 @@ class Decks:
 
         paper = Paper(self.cache, page)
         markup = paper.markup(slides)
-        printed, sizes = digest([], markup, self.settings), before.get("sizes")
+        printed, sizes = fingerprint(markup, self.settings), before.get("sizes")
         if printed != before.get("printed"):  # most edits of a chapter leave its slides alone
             pdf, sizes = paper.typeset(markup, source, self.course, chapter)
             write_whole(self.cache / f"{chapter.stem}.pdf", pdf)
@@ -128,10 +129,15 @@ def preview_deck(root: Path, source: Path, out: Path) -> str:
     files = [source_file(root, name) for name in names]
     inputs = [*files, *(out / "html" / f"{name}.html" for name in names)]
     inputs += [root / "_config.yml", root / "_toc.yml"]
+
+    def key() -> str:
+        records = [read_record(record_file(out / ".doctrees", name)) for name in names]
+        return digest(inputs, package_digest(), [record.digest_data(root) for record in records])
+
     stamp = out / ".slides" / "chapters.key"
-    if not stamp.exists() or stamp.read_text("ascii") != digest(inputs, package_digest()):
+    if not stamp.exists() or stamp.read_text("ascii") != key():
         preview_pages(root, files, out)
-        write_whole(stamp, digest(inputs, package_digest()).encode())
+        write_whole(stamp, key().encode())
 
     decks = Decks(root, out, Book(root, out, only=names))
     crowded = decks.publish(pages[source.stem])

@@ -2,7 +2,6 @@
 
 import copy
 import mimetypes
-from base64 import b64encode
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import unquote
@@ -11,8 +10,8 @@ from bs4 import Tag
 
 from coursebuild.course import BuildError, Page
 from coursebuild.macros import expand, read_macros
-from coursebuild.pages import new_tag
-from coursebuild.site.cells import EVAL
+from coursebuild.pages import data_address, new_tag
+from coursebuild.runs import EVAL
 from coursebuild.slides.book import Book, NotInBook, Unbuilt, companion, heading_of
 from coursebuild.slides.source import DeckError, read_deck
 from coursebuild.slides.takes import as_picture, take
@@ -55,6 +54,8 @@ class Slide:
 
 
 class Assembly:
+    """The deck at ``path``, filled from the book."""
+
     def __init__(self, path: Path, chapter: Page, book: Book) -> None:
         self.path, self.chapter, self.book = path, chapter, book
 
@@ -111,7 +112,7 @@ class Assembly:
                 message = f"{image['src']} is no picture beside this file; save it there"
                 raise DeckError(self.path, image["data-line"], message)
             self.book.consulted.add(file)
-            image["src"] = f"data:{kind};base64,{b64encode(file.read_bytes()).decode()}"
+            image["src"] = data_address(file)
             if (paragraph := image.parent) and paragraph.name == "p" and len(paragraph) == 1:
                 paragraph.replace_with(as_picture(image))
 
@@ -180,8 +181,3 @@ class Assembly:
             for option in answer.select("[data-verdict=wrong]"):
                 option.extract()
         return [slide, answer]
-
-
-def assemble(path: Path, chapter: Page, book: Book) -> list[Slide]:
-    """The slides of the deck at ``path``, the title slide first."""
-    return Assembly(path, chapter, book).slides()

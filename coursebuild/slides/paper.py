@@ -1,34 +1,30 @@
 """Slides as a PDF, set by Typst in the layout of the screen."""
 
 import copy
-import json
 import shutil
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import cast
 
-import typst
-from bs4 import BeautifulSoup, Tag
+from bs4 import Tag
 
 from coursebuild.course import Course, Page
 from coursebuild.printing.pictures import at_second_position, image_arguments, still
 from coursebuild.printing.typeset import (
-    TEMPLATES,
     PrintError,
     becomes,
     call,
     code_block,
-    fonts,
-    maths,
+    convert_formulas,
+    find_marks,
+    mark,
     quoted,
+    swap,
+    to_pdf,
     to_typst,
+    typesetter,
 )
 from coursebuild.slides.deck import Slide
 from coursebuild.slides.screen import ASSETS, FONTS
-
-
-def swap(tag: Tag, html: str) -> None:
-    tag.replace_with(BeautifulSoup(html, "html.parser"))
 
 
 class Paper:
@@ -63,7 +59,7 @@ class Paper:
         part = copy.copy(part)
         for tag in part.select("[data-step]") if hidden_from else []:
             if hidden_from and int(str(tag["data-step"]) or 0) >= hidden_from and tag.name != "li":
-                tag.wrap(BeautifulSoup(call("hide"), "html.parser").select("div")[0])
+                tag.wrap(mark("hide", "div"))
         self._pictures(part)
         for box in part.select(".box"):
             becomes(box, f"framed({quoted(str(box['data-kind']))})")
@@ -81,8 +77,7 @@ class Paper:
         for equation in part.select("div.equation"):
             number = equation.get("data-number")
             becomes(equation, f"formula({quoted(f'({number})' if number else '')})")
-        for formula in part.select("span.math"):
-            swap(formula, maths(formula.get_text(), display="display" in formula["class"]))
+        convert_formulas(part)
         for wrapper in part.select("figure, section"):
             wrapper.unwrap()
         return part.decode_contents()
@@ -101,20 +96,15 @@ class Paper:
         self, markup: str, deck: Path, course: Course, chapter: Page
     ) -> tuple[bytes, list[list[int]]]:
         """The PDF, and each slide's line with the percentage to which its text had to shrink."""
-        for template in (TEMPLATES / "common.typ", ASSETS / "deck.typ"):
-            shutil.copyfile(template, self.folder / template.name)
+        shutil.copyfile(ASSETS / "deck.typ", self.folder / "deck.typ")
         imports, body = to_typst(markup, str(deck)).split("\n", 1)
         main = self.folder / f"{deck.name}.typ"  # Typst's errors then name the deck
         main.write_text(f'{imports}\n#import "/deck.typ": *\n#show: deck\n{body}', "utf-8")
-        compiler = typst.Compiler(
-            main,
-            root=self.folder,
-            font_paths=fonts(self.folder / "fonts", FONTS),
-            sys_inputs={"data": json.dumps(asdict(course) | {"chapter": chapter.number})},
-        )
+        data = asdict(course) | {"chapter": chapter.number}
+        pages = typesetter(self.folder, main.name, data, FONTS)
         try:
-            pdf = compiler.compile(pdf_standards=["a-2b"])  # which forbids a missing glyph
-        except typst.TypstError as error:
-            raise PrintError(f"{deck}: {error.diagnostic}") from None
-        sizes = sorted(json.loads(compiler.query("<size>", field="value")), reverse=True)
-        return cast(bytes, pdf), sorted(map(list, dict(sizes).items()))
+            pdf = to_pdf(pages)
+        except PrintError as error:
+            raise PrintError(f"{deck}: {error}") from None
+        sizes = sorted(find_marks(pages, "size"), reverse=True)
+        return pdf, sorted(map(list, dict(sizes).items()))

@@ -15,7 +15,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from coursebuild.course import Course, Page
-from coursebuild.questions import delimit_maths
+from coursebuild.pages import delimit_maths
 from coursebuild.slides.deck import Slide
 
 ASSETS = Path(__file__).parent / "assets"

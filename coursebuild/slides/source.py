@@ -4,7 +4,6 @@ What is to come from the book is left as ``[data-take]`` or ``[data-role]``, wit
 """
 
 import re
-from collections.abc import Callable, Sequence
 from html import escape
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.myst_role import myst_role_plugin
 
 from coursebuild.course import BuildError, LineError
+from coursebuild.rendering import FORMULAS, render_with
 
 MARKS = {". . .": "pause", "|||": "column"}
 NOTES = "Notes:"
@@ -58,13 +58,10 @@ def note_lines(state: StateCore) -> None:
                 child.attrSet("data-line", line)
 
 
-def formula(token: Token, kind: str = "inline") -> str:
-    tex = escape(token.content.strip())
-    return f'<span class="math {kind}" data-line="{token.meta["line"]}">{tex}</span>'
-
-
-def equation(token: Token) -> str:
-    return f'<div class="equation">{formula(token, "display")}</div>'
+def formula(token: Token) -> str:
+    kind, line = "inline" if token.type == "math_inline" else "display", token.meta["line"]
+    span = f'<span class="math {kind}" data-line="{line}">{escape(token.content.strip())}</span>'
+    return span if kind == "inline" else f'<div class="equation">{span}</div>'
 
 
 def role(token: Token) -> str:
@@ -77,33 +74,15 @@ def code(token: Token) -> str:
     return f'<pre class="code" {place}>{escape(token.content.rstrip())}</pre>'
 
 
-RENDERERS: dict[str, Callable[[Token], str]] = {
-    "math_inline": formula,
-    "math_inline_double": equation,
-    "math_block": equation,
-    "myst_role": role,
-    "fence": code,
-}
-
-
 def parser() -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"html": False, "typographer": True})
     markdown.enable(["table", "smartquotes"]).disable(["code", "lheading"])
     markdown.use(dollarmath_plugin, allow_labels=False, double_inline=True).use(myst_role_plugin)
     markdown.block.ruler.before("table", "mark", mark, {"alt": ["paragraph", "blockquote"]})
     markdown.core.ruler.push("lines", note_lines)
-    for name, render in RENDERERS.items():
-
-        def rule(
-            _: object,
-            tokens: Sequence[Token],
-            index: int,
-            *options: object,
-            render: Callable[[Token], str] = render,
-        ) -> str:
-            return render(tokens[index])
-
-        markdown.add_render_rule(name, rule)
+    render_with(markdown, FORMULAS, formula)
+    render_with(markdown, ["myst_role"], role)
+    render_with(markdown, ["fence"], code)
     return markdown
 
 

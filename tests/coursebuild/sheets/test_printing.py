@@ -9,7 +9,7 @@ from pypdf import PdfReader
 from coursebuild.course import Page
 from coursebuild.printing import PrintError, build_book
 from coursebuild.printing.article import page_to_typst
-from coursebuild.printing.typeset import TEMPLATES, compile_pdf, find_marks, maths, to_typst
+from coursebuild.printing.typeset import TEMPLATES, find_marks, maths, to_pdf, to_typst, typesetter
 
 THEOREM = (
     '<div class="admonition theorem" id="thm"><p class="admonition-title">'
@@ -93,7 +93,9 @@ def test_the_usual_notation_prints(tmp_path):
     html = "".join(f"<p>{maths(formula, display=True)}</p>" for formula in formulas)
     (tmp_path / "body.typ").write_text(to_typst(html, "test"), encoding="utf-8")
     pdf = tmp_path / "out.pdf"
-    pdf.write_bytes(compile_pdf(tmp_path, "sheet.typ", {"title": "", "lecturer": "", "footer": ""}))
+    pdf.write_bytes(
+        to_pdf(typesetter(tmp_path, "sheet.typ", {"title": "", "lecturer": "", "footer": ""}))
+    )
     text = PdfReader(pdf).pages[0].extract_text()
     assert "arg min" in text
     assert not set(text) & set("\\@#")
@@ -109,7 +111,7 @@ def inline(tex):
 def evaluate(folder, expression):
     body = f'#import "/common.typ": *\n#context [#metadata({expression})<value>]'
     (folder / "body.typ").write_text(body, encoding="utf-8")
-    return find_marks(folder, "sheet.typ", SHEET, "value")[0]
+    return find_marks(typesetter(folder, "sheet.typ", SHEET), "value")[0]
 
 
 def test_no_name_of_the_templates_hides_one_of_typsts_maths(tmp_path):
