@@ -201,7 +201,7 @@ def measure_texts_once() -> None:
     settings = matplotlib.rcParams
     names = [name for name in settings if name.startswith(("font.", "mathtext.", "text."))]
     names.remove("font.size")  # which each font holds itself
-    matplotlib.text.TextToPath = lambda: converter(repr([settings[name] for name in names]))  # type: ignore[attr-defined]
+    matplotlib.text.TextToPath = lambda: converter(repr([settings[name] for name in names]))  # type: ignore[assignment, misc]
 
 
 @patches("jsonschema>=4.18,<5")
