@@ -163,6 +163,8 @@ class Distribution(Immutable, ABC):
     def _quantile(self, p: Numbers, upper: bool = False) -> Result:
         """The point that leaves p in the lower (or upper) tail."""
         (first, last), x = self._ends, self._search(p, upper)
+        if check.every((p > 0) & (p < 1)):
+            return x
         return np.where(p == (0 if upper else 1), last, np.where(p == upper, first, x))
 
     def _mode(self) -> Result:

@@ -15,6 +15,13 @@ from lecturekit.labels import Labels
 from lecturekit.numerics.special import deviance, log_gamma_rest
 from lecturekit.validation import Numbers, Result, Seed, plain, quietly
 
+_PLAIN = 1e6  # up to this sum of α and the counts, the plain formulas keep eight decimals
+
+
+def _log_beta(alpha: np.ndarray) -> Result:
+    """log B(α) along the last axis."""
+    return special.gammaln(alpha).sum(axis=-1) - special.gammaln(alpha.sum(axis=-1))
+
 
 def _log_beta_rest(alpha: np.ndarray) -> Result:
     """log B(α) − Σ α log(α / Σ α) along the last axis: what is left without its large terms."""
@@ -87,15 +94,16 @@ class Dirichlet(Immutable):
     def logpdf(self, x: Any) -> Result:
         """The log density at a probability vector, or at an array of them along the last axis."""
         x = self._vectors(x, "x")
-        inside, sums = x.min(axis=-1) >= -1e-15, x.sum(axis=-1)
+        least, sums = x.min(axis=-1), x.sum(axis=-1)
         check.require(abs(sums - 1) < 2e-7, sums, "the sum of x", "be 1 (write 1/3 for 0.333)")
-        # Σ (α − 1) log x − log B(α), with the large terms of the two cancelled by hand.
         alpha, total = self.alpha, self._total(1e16)
+        if total < _PLAIN and check.every(least > 0):
+            return plain(np.log(x / sums[..., None]) @ (alpha - 1) - _log_beta(alpha))
+        # The same, with the large terms of the two parts cancelled by hand.
+        inside = least >= -1e-15
         terms = -deviance(alpha, total * x) - np.log(x)
-        if not check.every(x > 0):
-            at_zero = special.xlogy(alpha - 1, 0) + alpha * (1 - np.log(alpha / total))
-            terms = np.where(x > 0, terms, at_zero)
-        kernel = terms.sum(axis=-1)
+        at_zero = special.xlogy(alpha - 1, 0) + alpha * (1 - np.log(alpha / total))
+        kernel = np.where(x > 0, terms, at_zero).sum(axis=-1)
         if not check.every(~inside | (kernel == kernel)):
             raise ValueError(f"the density of {self} has no limit at x, where 0 meets infinity")
         return plain(np.where(inside, kernel - _log_beta_rest(alpha), -np.inf))
@@ -124,8 +132,8 @@ class Dirichlet(Immutable):
     def cov(self) -> np.ndarray:
         """The covariance matrix."""
         mean = self.mean()
-        matrix = np.outer(mean, mean / -(self.alpha.sum() + 1))
-        np.fill_diagonal(matrix, self.var())
+        matrix = mean[:, None] * (mean / -(self.alpha.sum() + 1))
+        matrix.flat[:: len(mean) + 1] = self.var()  # the diagonal
         return matrix
 
     def mode(self) -> np.ndarray:
@@ -187,10 +195,13 @@ class DirichletMultinomial(Immutable):
     def logpdf(self, counts: Any) -> Result:
         """The logarithm of ``pmf``; it does not underflow."""
         k = self._chances._vectors(counts, "counts")
-        possible = ((k >= 0) & (k % 1 == 0)).all(axis=-1) & (k.sum(axis=-1) == self.n)
+        possible = ((k >= 0) & (k == np.floor(k))).all(axis=-1) & (k.sum(axis=-1) == self.n)
         check.require(self.n <= 1e15, self.n, "n", "be 1e15 at most")
-        # The formula above, with its large terms cancelled by hand at the posterior mean.
         alpha, total = self.alpha, self._chances._total(1e22)
+        if total + self.n < _PLAIN and check.every(possible):
+            orders = special.gammaln(self.n + 1) - special.gammaln(k + 1).sum(axis=-1)
+            return plain(orders + _log_beta(alpha + k) - _log_beta(alpha))
+        # The same, with its large terms cancelled by hand at the posterior mean.
         theta = (alpha + k) / (total + self.n)
         misfit = deviance(k, self.n * theta) + deviance(alpha, total * theta)
         orders = _log_factorial_rest(float(self.n)) - _log_factorial_rest(k).sum(axis=-1)

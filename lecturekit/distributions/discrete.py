@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -13,13 +13,12 @@ from lecturekit import validation as check
 from lecturekit.distributions.base import Distribution
 from lecturekit.formatting import show
 from lecturekit.intervals import Interval
-from lecturekit.numerics.bisection import first_true
+from lecturekit.numerics.bisection import first_whole
 from lecturekit.numerics.integration import Integrand, series, weighted_sum
 from lecturekit.validation import Numbers, Result, frozen
 
 TIE = 1e-12  # masses, and values, that agree to this relative difference are equal
 MAX_VALUES = 20_000_000
-_WHOLE = 2.0**52  # from here to twice as much, the doubles are exactly the whole numbers
 
 
 class Atomic(Distribution):
@@ -74,13 +73,19 @@ class Atomic(Distribution):
     def _misses(self, action: Numbers) -> tuple[Result, Result]:
         self._single("a linear loss")
         values, probs = self._atoms()
-        centre, split = self._mean(), np.searchsorted(values, action)
+        mean, split = self._mean(), np.searchsorted(values, action)
+        centre = mean if mean < np.inf else 0  # sums about the mean keep their digits
         below = np.r_[0, np.cumsum(probs * (values - centre))][split]  # E (θ − centre; θ < action)
         over = (action - centre) * np.r_[0, np.cumsum(probs)][split] - below
-        return np.maximum(over - (action - centre), 0), np.maximum(over, 0)
+        return np.maximum(over - (action - mean), 0), np.maximum(over, 0)
 
     def _to_scipy(self, stats: Any) -> Any:
         return stats.rv_discrete(values=self._atoms())()
+
+
+def _rounding(x: Numbers) -> Result:
+    """How far a value may be off by rounding. Whole numbers stay apart, however large."""
+    return np.minimum(1e-15 * np.abs(x), 0.1)
 
 
 class Discrete(Atomic):
@@ -138,10 +143,10 @@ class Discrete(Atomic):
 
     def _place(self, x: Numbers) -> Result:
         """How many values are at most x. A grid's 0.30000000000000004 counts as 0.3."""
-        return np.searchsorted(self._table[0], x * (1 + 1e-15 * np.sign(x)), side="right")
+        return np.searchsorted(self._table[0], x + _rounding(x), side="right")
 
     def _just_below(self, x: Numbers) -> Result:
-        return np.nextafter(x * (1 - 2e-15 * np.sign(x)), -np.inf)
+        return np.nextafter(x - 2 * _rounding(x), -np.inf)
 
     def _logpdf(self, x: Numbers) -> Result:
         place = self._place(x)
@@ -194,7 +199,10 @@ class Count(Atomic):
 
     def _any_tail(self, x: Numbers, upper: bool) -> Result:
         inside = (x >= 0) & (x < np.minimum(self._ends[1], 1e18))
-        tail = self._at(lambda k: self._tail(k, upper), np.where(inside, np.floor(x), 0.0))
+        formula = partial(self._tail, upper=upper)
+        if check.every(inside):
+            return np.minimum(self._at(formula, np.asarray(np.floor(x), dtype=float)), 1.0)
+        tail = self._at(formula, np.where(inside, np.floor(x), 0.0))
         return np.where(inside, np.minimum(tail, 1.0), (x < 0) == upper)
 
     def _cdf(self, x: Numbers) -> Result:
@@ -205,14 +213,13 @@ class Count(Atomic):
 
     def _search(self, p: Numbers, upper: bool) -> Result:
         # Cantelli's inequality brackets a quantile, and only whole numbers need be tried.
-        odds, deviation = np.divide(1 - p, p) if upper else np.divide(p, 1 - p), self._var() ** 0.5
-        low = np.fmax(np.floor(self._mean() - deviation / np.sqrt(odds)) - 1, -1)
-        high = np.fmin(np.ceil(self._mean() + deviation * np.sqrt(odds)), self._ends[1])
-        if not check.every(high < _WHOLE / 4):
+        mean, deviation = self._mean(), self._var() ** 0.5
+        reach = np.sqrt(np.divide(1 - p, p) if upper else np.divide(p, 1 - p))
+        low = np.fmax(np.floor(mean - deviation / reach) - 1, -1)
+        high = np.fmin(np.ceil(mean + deviation * reach), self._ends[1])
+        if not check.every(high < 1e15):
             return super()._search(p, upper)
-        start = 1.5 * _WHOLE
-        found = first_true(lambda x: self._reaches(x - start, p, upper), start + low, start + high)
-        return found - start
+        return first_whole(lambda k: self._reaches(k, p, upper), low, high)
 
     def _integrate(self, integrand: Integrand) -> np.ndarray:
         self._single("an expectation")

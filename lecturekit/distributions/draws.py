@@ -1,5 +1,6 @@
 """A distribution that is known through draws from it."""
 
+import math
 from typing import NoReturn
 
 import numpy as np
@@ -11,6 +12,9 @@ from lecturekit.distributions.base import WithoutDensity
 from lecturekit.distributions.discrete import TIE, Discrete
 from lecturekit.formatting import show
 from lecturekit.intervals import Interval
+from lecturekit.validation import Numbers, Result
+
+_BLOCK = 2**15
 
 
 class Draws(WithoutDensity, Discrete):
@@ -37,12 +41,14 @@ class Draws(WithoutDensity, Discrete):
     """
 
     _instead = "use prob(a, b), hpd_interval() or lk.plot.density"
+    _is_even = False  # whether all draws are known to have the same weight
 
     @check.quietly
     def __init__(self, x: ArrayLike, weights: ArrayLike | None = None) -> None:
         values = _chains(x, "x")
         if weights is None:
             probs = np.full(values.size, 1 / values.size)
+            self._set(_is_even=True)
         else:
             given = _chains(labels.beside(x, weights, "weights"), "weights")
             if given.size != values.size or (given.ndim > 1 and given.shape != values.shape):
@@ -64,10 +70,27 @@ class Draws(WithoutDensity, Discrete):
         """
         return float(1 / (self.probs @ self.probs))
 
+    # Without weights, NumPy has quicker ways than the general sums.
+
     def _atoms(self) -> tuple[np.ndarray, np.ndarray]:
-        if np.ptp(self.probs):
-            return super()._atoms()
-        return np.sort(self.values), self.probs  # several times as quick as finding the order
+        return (np.sort(self.values), self.probs) if self._is_even else super()._atoms()
+
+    def _mean(self) -> Result:
+        return self.values.sum() / len(self.values) if self._is_even else super()._mean()
+
+    def _var(self) -> Result:
+        if not self._is_even:
+            return super()._var()
+        count, mean = len(self.values), self._mean()
+        # Blocks stay in the processor's cache.
+        blocks = (self.values[start : start + _BLOCK] - mean for start in range(0, count, _BLOCK))
+        return sum(gaps @ gaps for gaps in blocks) / count
+
+    def _quantile(self, p: Numbers, upper: bool = False) -> Result:
+        if upper or np.ndim(p) or not self._is_even or "_table" in vars(self):
+            return super()._quantile(p, upper)
+        place = max(math.ceil(p * (1 - TIE) * len(self.values)) - 1, 0)
+        return np.partition(self.values, place)[place]  # one quantile needs no sorting
 
     def __repr__(self) -> str:
         return f"Draws({len(self.values):,} draws with mean {show(self.mean(), 4)})"

@@ -56,9 +56,13 @@ class Beta(Family):
 
     def _logpdf(self, x: Numbers) -> Result:
         a, b = self.a, self.b
-        if every((x > 0) & (x < 1)) and every(a + b < LARGE):
-            return (a - 1) * np.log(x) + (b - 1) * np.log1p(-x) - log_beta(a, b)
-        return log_beta_density(a, b, x)
+        if not every(a + b < LARGE):
+            return log_beta_density(a, b, x)
+        kernel = (a - 1) * np.log(x) + (b - 1) * np.log1p(-x)
+        if not every(inside := (x > 0) & (x < 1)):
+            at_zero, at_one = special.xlogy(a - 1, 0), special.xlogy(b - 1, 0)
+            kernel = np.select([inside, x == 0, x == 1], [kernel, at_zero, at_one], -np.inf)
+        return kernel - log_beta(a, b)
 
     def _score(self, x: Numbers) -> Result:
         return (self.a - 1) / x - (self.b - 1) / (1 - x)

@@ -108,12 +108,15 @@ class Weighted(Blend, Distribution):
         return np.minimum(self._average(self._each("_sf", x)), 1.0)
 
     def _mean(self) -> Result:
-        return self._average(self._each("_mean"))
+        mean = self._average(self._each("_mean"))
+        if np.isnan(mean):
+            raise ValueError(f"{self} has no mean: both its tails are too heavy")
+        return mean
 
     def _var(self) -> Result:
         mean = self._mean()
         spread = self._each("_var") + (self._each("_mean") - mean) ** 2
-        return self._average(spread) if mean < np.inf else np.inf
+        return self._average(spread) if np.isfinite(mean) else np.inf
 
     def _sample(self, size: Any, rng: np.random.Generator) -> Result:
         counts = rng.multinomial(np.prod(size, dtype=int), self.weights / self.weights.sum())
@@ -141,9 +144,8 @@ class Mixture(Weighted, Surveyed):
         if not isinstance(components, Iterable):
             raise TypeError(f"components must be a list of distributions, but got {components!r}")
         given = list(check.ordered(components, "components"))
-        weights = Labels.numbered(len(given), "component", components).probabilities(
-            weights, "weights"
-        )
+        names = Labels.numbered(len(given), "component", components)
+        weights = names.probabilities(weights, "weights")
         if all(isinstance(d, Dirichlet) for d in given):
             if len({len(d.alpha) for d in given}) > 1:
                 raise ValueError(f"components must have equally many categories, but got {given}")
@@ -177,6 +179,9 @@ class Mixture(Weighted, Surveyed):
         passed = near > 0.5
         excess = (self._average(passed) - p) + self._average(np.where(passed, -far, near))
         return excess <= 0 if upper else excess >= 0
+
+    def _prob(self, a: Numbers, b: Numbers) -> Result:
+        return np.minimum(self._average(self._each("_prob", a, b)), 1.0)
 
     def _score(self, x: Numbers) -> Result:
         logs = self._each("_logpdf", x) + self._log_weights[self._present]
@@ -289,12 +294,6 @@ class VectorMixture(Blend):
 
 def mix(components: list[Any], log_weights: np.ndarray) -> Any:
     """The mixture of laws of any one kind, with weights proportional to exp(log_weights)."""
-    first = components[0]
-    kind = (
-        Mixture
-        if isinstance(first, Continuous)
-        else CountMixture
-        if isinstance(first, Count)
-        else VectorMixture
-    )
+    kinds = {Continuous: Mixture, Count: CountMixture, object: VectorMixture}
+    kind: Any = next(kinds[base] for base in kinds if isinstance(components[0], base))
     return kind._from_logs(components, special.log_softmax(log_weights))

@@ -283,6 +283,8 @@ class BetaPrime(Surveyed):
         return [self._mode()]
 
     def _sample(self, size: Any, rng: np.random.Generator) -> Result:
+        if not check.every(np.maximum(self.a, self.b) > 0.1):  # both draws may underflow
+            return super()._sample(size, rng)
         return self.scale * rng.standard_gamma(self.a, size) / rng.standard_gamma(self.b, size)
 
     def _to_scipy(self, stats: Any) -> Any:

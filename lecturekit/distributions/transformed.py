@@ -9,12 +9,11 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from lecturekit import validation as check
+from lecturekit.distributions.affine import Image
 from lecturekit.distributions.continuous import Continuous, Surveyed
 from lecturekit.distributions.foreign import as_distribution
 from lecturekit.immutable import Immutable
 from lecturekit.intervals import Interval, Region
-from lecturekit.numerics.functions import Function
-from lecturekit.numerics.integration import Integrand
 from lecturekit.numerics.landscape import Landscape
 from lecturekit.validation import Numbers, Result, quietly
 
@@ -49,11 +48,9 @@ class Scale(Immutable):
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         # The named scales hold lambdas, which cannot be pickled.
-        return (
-            (_named, (self.name,))
-            if SCALES.get(self.name) is self
-            else super().__reduce_ex__(protocol)
-        )
+        if SCALES.get(self.name) is self:
+            return _named, (self.name,)
+        return super().__reduce_ex__(protocol)
 
     def __repr__(self) -> str:
         return f"Scale({self.name!r})"
@@ -85,7 +82,7 @@ def _named(name: str) -> Scale:
     return SCALES[name]
 
 
-class Transformed(Surveyed):
+class Transformed(Image, Surveyed):
     r"""The distribution of φ = g(θ), with density :math:`\pi(\theta) / |g'(\theta)|`.
 
     Quantiles move with the scale; modes and highest-density regions do not. Everything is
@@ -103,10 +100,8 @@ class Transformed(Surveyed):
     """
 
     _fields = ("base", "scale")
-    _shape = ()
     base: Continuous
     scale: Scale
-    _falls: bool
 
     @quietly
     def __init__(self, base: object, scale: str | Scale) -> None:
@@ -154,12 +149,14 @@ class Transformed(Surveyed):
     def _latex(self) -> str:
         return rf"{self.scale._latex()}(\theta),\ \theta \sim {self.base._latex()}"
 
-    def _sizes(self) -> list[Result]:
-        return self.base._sizes()
+    def _image(self, z: Numbers) -> Result:
+        return self.scale.forward(z)
 
-    def _theta(self, x: Numbers) -> Result:
-        first, last = self.base._ends
-        theta = np.clip(self.scale.inverse(np.clip(x, *self._ends)), first, last)
+    def _preimage(self, x: Numbers) -> Result:
+        return np.clip(self.scale.inverse(np.clip(x, *self._ends)), *self.base._ends)
+
+    def _standard(self, x: Numbers) -> Result:
+        (first, last), theta = self.base._ends, self._preimage(x)
         at_first, at_last = x <= self._ends[0], x >= self._ends[1]
         if self._falls:
             at_first, at_last = at_last, at_first
@@ -170,10 +167,8 @@ class Transformed(Surveyed):
         """Refuse an inner point of an unbounded φ whose θ has been rounded to an end."""
         first, last = self.base._ends
         for end, tail, other in (first, self.base._cdf, last), (last, self.base._sf, first):
-            rounded = np.any(inner & (theta == end)) and np.isinf(
-                self.scale.forward(np.float64(end))
-            )
-            if rounded and tail(np.nextafter(end, other)) > 1e-7:
+            is_rounded = np.any(inner & (theta == end)) and np.isinf(self._image(np.float64(end)))
+            if is_rounded and tail(np.nextafter(end, other)) > 1e-7:
                 raise ValueError(
                     f"this far out in {self}, double precision cannot tell θ from {end}"
                 )
@@ -211,28 +206,18 @@ class Transformed(Surveyed):
         return self.base._score(theta) - bend
 
     def _score(self, x: Numbers) -> Result:
-        return self._slope(self._theta(x)) / self.scale.derivative(self._theta(x))
+        return self._slope(self._standard(x)) / self.scale.derivative(self._standard(x))
 
     def _logpdf(self, x: Numbers) -> Result:
         inside = (x >= self._ends[0]) & (x <= self._ends[1])
-        return np.where(inside, self._height(self._theta(x)), -np.inf)
-
-    def _cdf(self, x: Numbers) -> Result:
-        return (self.base._sf if self._falls else self.base._cdf)(self._theta(x))
-
-    def _sf(self, x: Numbers) -> Result:
-        return (self.base._cdf if self._falls else self.base._sf)(self._theta(x))
-
-    def _quantile(self, p: Numbers, upper: bool = False) -> Result:
-        return self.scale.forward(self.base._quantile(p, upper != self._falls))
+        return np.where(inside, self._height(self._standard(x)), -np.inf)
 
     @quietly
     def quantile(self, p: ArrayLike) -> Result:
         """The smallest x in the support with P(φ ≤ x) ≥ p."""
         levels = check.probability(p, "p")
-        self._require_resolved(
-            self.base._quantile(levels, self._falls), (levels > 0) & (levels < 1)
-        )
+        theta = self.base._quantile(levels, self._falls)
+        self._require_resolved(theta, (levels > 0) & (levels < 1))
         return super().quantile(p)
 
     @quietly
@@ -240,23 +225,6 @@ class Transformed(Surveyed):
         """The interval that leaves (1 − level) / 2 in each tail."""
         self._require_resolved(np.array(self.base.central_interval(level)), True)
         return super().central_interval(level)
-
-    def _integrate(self, integrand: Integrand) -> np.ndarray:
-        def of_theta(theta: np.ndarray, rows: np.ndarray) -> np.ndarray:
-            return integrand.f(self.scale.forward(theta), rows)
-
-        marks = self.scale.inverse(np.clip(integrand.marks, *self._ends))
-        return self.base._integrate(
-            Integrand(Function(of_theta, integrand.f), np.nan_to_num(marks), integrand.probe)
-        )
-
-    def _point_masses(self) -> tuple[np.ndarray, np.ndarray]:
-        theta, probs = self.base._point_masses()
-        order = slice(None, None, -1 if self._falls else 1)
-        return self.scale.forward(theta)[order], probs[order]
-
-    def _bulk(self) -> np.ndarray:
-        return np.sort(self.scale.forward(self.base._bulk()), axis=0)
 
     @cached_property
     def _landscape(self) -> Landscape:
@@ -274,6 +242,3 @@ class Transformed(Surveyed):
         pieces = self._landscape.hpd(level)
         self._require_resolved(pieces, True)
         return Region(np.sort(self.scale.forward(pieces)).tolist())
-
-    def _sample(self, size: Any, rng: np.random.Generator) -> Result:
-        return self.scale.forward(self.base._sample(size, rng))

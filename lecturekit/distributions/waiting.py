@@ -50,14 +50,6 @@ class BetaNegativeBinomial(Count):
         ratio = np.divide((n + a - 1) * (a + b - 1), (a - 1) * (a - 2))
         return np.where(a > 2, self._mean() * ratio, np.inf)
 
-    def _misses(self, action: Numbers) -> tuple[Result, Result]:
-        self._single("a linear loss")
-        values, probs = self._up_to(np.max(action))
-        place = np.searchsorted(values, action)
-        mass, moment = (np.r_[0, np.cumsum(terms)][place] for terms in (probs, probs * values))
-        over = action * mass - moment
-        return np.maximum(over + self._mean() - action, 0), over
-
     # The tail is polynomial, and so too long to list.
 
     def _up_to(self, last: float) -> tuple[np.ndarray, np.ndarray]:
@@ -73,15 +65,19 @@ class BetaNegativeBinomial(Count):
         values, probs = self._up_to(last)
         return np.append(values, 2 * last + 1), np.append(probs, self._sf(last))
 
-    def _head(self, level: float) -> Self:
-        """A copy that lists only the values near the peak."""
-        return self._with(_likely=self._up_to(2 * self._quantile(max(level, 0.9)) + 2))
+    def _head(self, last: float) -> Self:
+        """A copy that lists only the values up to ``last``."""
+        return self._with(_likely=self._up_to(last))
+
+    def _misses(self, action: Numbers) -> tuple[Result, Result]:
+        self._single("a linear loss")
+        return Count._misses(self._head(np.max(action)), action)
 
     def _modes(self) -> list[float]:
-        return Count._modes(self._head(0.5))
+        return Count._modes(self._head(2 * self._quantile(0.9) + 2))
 
     def _hpd(self, level: float) -> list[float]:
-        return Count._hpd(self._head(level), level)
+        return Count._hpd(self._head(2 * self._quantile(max(level, 0.9)) + 2), level)
 
     def _hpd_interval(self, level: float) -> Interval:
         self._single("hpd_interval()")

@@ -2,16 +2,15 @@
 
 import dis
 import math
-from collections.abc import Callable, Iterator
-from functools import partial
-from types import CellType, CodeType, ModuleType
+from collections.abc import Callable
+from types import CodeType
 from typing import Any
 
 import numpy as np
 
+from lecturekit.numerics.marks import MAX_NUMBERS, contents, switches
 from lecturekit.validation import Numbers
 
-_MAX_MARKS = 24
 _SPOT_CHECKS = 12
 
 
@@ -66,17 +65,17 @@ class UserFunction(Function):
         if is_loss:
             self._apply = lambda theta, action: f(theta=theta, action=action)
         self._takes_arrays: bool | None = None
-        found = dict.fromkeys(_mentioned(f, depth=4))
-        stated = [x for x in found if isinstance(x, float) and x][:_MAX_MARKS]
-        self.size = max(map(abs, stated), default=0.0)
-        steps = b"".join(x.co_code[::2] for x in found if isinstance(x, CodeType))
-        self.compares = dis.opmap["COMPARE_OP"] in steps
-        # ~ means "not" for NumPy's numbers only: ~True is -2.
-        self._singles = list if dis.opmap["UNARY_INVERT"] in steps else np.ndarray.tolist
+        found = dict.fromkeys(contents(f))
+        numbers = [x for x in found if isinstance(x, float) and x][:MAX_NUMBERS]
+        operations = b"".join(x.co_code[::2] for x in found if isinstance(x, CodeType))
+        self.size = max(map(abs, numbers), default=0.0)
+        self.compares = dis.opmap["COMPARE_OP"] in operations
+        # True + True is 2 for Python's numbers only, and ~True is False for NumPy's only.
+        self._singles = list if dis.opmap["UNARY_INVERT"] in operations else np.ndarray.tolist
+        marks = [0.0, *numbers]
         if not is_loss:  # a loss's numbers are combined with the action instead
-            stated += _solutions(stated[:4]) if self.compares else []
-            stated += [-x for x in stated]
-        self.marks = np.unique([0.0, *stated])
+            marks += [-x for x in numbers] + switches(f, numbers if self.compares else [])
+        self.marks = np.unique(marks)
 
     @property
     def is_quick(self) -> bool:
@@ -143,45 +142,3 @@ class UserFunction(Function):
             elif not hasattr(kind, "__float__") or np.ndim(example):
                 raise TypeError(f"{self._name} must give one number, but gave {example!r}")
         return np.array(results, dtype=float)
-
-
-def _solutions(numbers: list[float]) -> list[float]:
-    """Up to sign, where aθ, θ / a, θ ± a, 1 / θ, θ², log θ or exp θ is b, for these a and b."""
-    b = np.abs(numbers)
-    a = b[:, None]
-    with np.errstate(all="ignore"):
-        found = np.vstack([b / a, b * a, b + a, b - a, 1 / b, b**0.5, np.exp([b, -b]), np.log(b)])
-    return list(found[np.abs(found) < 1e100])
-
-
-def _mentioned(thing: Any, depth: int) -> Iterator[float | CodeType]:
-    """The numbers that a function mentions, and the code that it runs.
-
-    A window such as ``1999.5 < theta < 2000.5`` can slip through any grid, but not past these.
-    """
-    if isinstance(thing, int | float | np.number):
-        if -1e300 < np.real(thing) < 1e300:
-            yield float(np.real(thing))
-        return
-    parts: list[Any] = []
-    if isinstance(thing, CodeType):
-        yield thing
-        parts = list(thing.co_consts)
-    elif isinstance(thing, partial):
-        parts = [*thing.args, *thing.keywords.values(), thing.func]
-    elif code := getattr(thing, "__code__", None):
-        yield from _mentioned(code, depth)
-        parts = [*(thing.__defaults__ or ()), getattr(thing, "__self__", None)]
-        parts += [cell.cell_contents for cell in thing.__closure__ or () if cell != _EMPTY_CELL]
-        parts += [thing.__globals__.get(name) for name in code.co_names]
-    elif isinstance(thing, tuple | list | dict) and len(thing) <= _MAX_MARKS:
-        parts = list(thing.values() if isinstance(thing, dict) else thing)
-    elif hasattr(type(thing), "__array__") and getattr(thing, "size", np.inf) <= _MAX_MARKS:
-        parts = list(np.ravel(thing))
-    elif not isinstance(thing, type | ModuleType):
-        parts = list(getattr(thing, "__dict__", {}).values())[:_MAX_MARKS]
-    for part in parts if depth else ():
-        yield from _mentioned(part, depth - 1)
-
-
-_EMPTY_CELL = CellType()

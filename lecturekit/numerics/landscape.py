@@ -1,14 +1,15 @@
 """Modes and highest-density regions of a density with any number of peaks."""
 
+from bisect import bisect_left
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 import scipy
 
-from lecturekit.numerics.bisection import first_true
-from lecturekit.validation import Result, quietly
+from lecturekit.numerics.bisection import crossings
+from lecturekit.validation import Result
 
 
 class Landscape:
@@ -26,8 +27,7 @@ class Landscape:
         grid = np.unique(grid[(grid > first) & (grid < last)])
         rising = slope(grid) > 0
         turn = np.flatnonzero(rising[:-1] != rising[1:])
-        close = _closer(slope, grid[turn], grid[turn + 1])
-        turns = first_true(lambda x: (slope(x) > 0) != rising[turn], *close)
+        turns = crossings(slope, 0, grid[turn], grid[turn + 1])
         self.law, self.height = law, height
         self.candidates = np.r_[first, turns[rising[turn]], last]
         self.points = np.unique(np.r_[first, grid, turns, last])
@@ -36,20 +36,25 @@ class Landscape:
 
     def modes(self) -> Result:
         """The highest of the peaks and the two ends."""
-        if self.is_flat:
-            raise ValueError("the density is flat: no value is a mode more than any other")
-        heights = self.height(self.candidates)
-        tops = self.candidates[heights >= heights.max() - 1e-8]
+        highest = self.heights.argmax()
+        is_top = np.isclose(self.heights, self.heights[highest], rtol=0, atol=1e-13)
+        plateau = self.points[np.flatnonzero(is_top[:-1] & is_top[1:])[:, None] + np.arange(2)]
+        if self.is_flat or np.diff(self.law._cdf(plateau)).sum() > 1e-5:
+            raise ValueError("the density is flat at its top: no value there is the mode")
+        tops = self.candidates[self.height(self.candidates) >= self.heights[highest] - 1e-8]
+        if not tops.size:  # the top is at a jump, or further out than the survey goes
+            if self.heights[highest] - np.sort(self.heights)[-2] > 1e-8:
+                raise ValueError(f"the mode of {self.law} is at a jump or too far out to be placed")
+            tops = self.points[[highest]]
         # Rounding in the slope can split one peak into several with nothing between them.
         return tops[np.diff(self.law._cdf(tops), prepend=-1) > 1e-5]
 
     def above(self, water: float) -> np.ndarray:
-        """The intervals on which the height is at least ``water``, one per row."""
-        dry = self.heights >= water
+        """The intervals on which the height exceeds ``water``, one per row."""
+        dry = self.heights > water
         shore = np.flatnonzero(dry[:-1] != dry[1:])
-        close = _closer(lambda x: self.height(x) - water, *self.points[[shore, shore + 1]])
-        crossings = first_true(lambda x: (self.height(x) >= water) != dry[shore], *close)
-        ends = [self.points[:1][dry[:1]], crossings, self.points[-1:][dry[-1:]]]
+        inner = crossings(self.height, water, *self.points[[shore, shore + 1]])
+        ends = [self.points[:1][dry[:1]], inner, self.points[-1:][dry[-1:]]]
         return np.concatenate(ends).reshape(-1, 2)
 
     def hpd(self, level: float) -> np.ndarray:
@@ -62,29 +67,22 @@ class Landscape:
         def surplus(water: float) -> float:
             return np.diff(self.law._cdf(above(water))).sum() - level
 
-        # Counting each stretch at its lower end, then at its higher end, brackets the water line.
-        masses = np.diff(self.law._cdf(self.points))
+        # The survey's points on the dry land bracket the water line, with their wet neighbours.
         finite = self.heights[np.isfinite(self.heights)]
-        heights = np.clip(self.heights, finite.min() - 800, finite.max() + 800)
-        bracket = []
-        for pick, margin in (np.minimum, -1e-9), (np.maximum, 1e-9):
-            stretch = pick(heights[:-1], heights[1:])
-            order = np.argsort(-stretch)
-            reached = np.searchsorted(np.cumsum(masses[order])[:-1], level)
-            bracket.append(stretch[order[reached]] + margin)
+        levels = [finite.max() + 800, *np.unique(finite)[::-1], finite.min() - 800]
+        low, high = (
+            bisect_left(levels, level, hi=len(levels) - 1, key=partial(self._rough_mass, beyond))
+            for beyond in (0, 1)
+        )
+        bracket = levels[low] - 1e-9, levels[max(high - 1, 0)] + 1e-9
         if surplus(bracket[0]) < 0 or surplus(bracket[1]) > 0:
             raise ValueError(f"double precision does not resolve the HPD region of level {level}")
-        return above(scipy.optimize.brentq(surplus, *bracket, xtol=1e-14, maxiter=500))
+        water = scipy.optimize.brentq(surplus, *bracket, xtol=1e-14, maxiter=500)
+        # A plateau at the water line belongs to the region as a whole.
+        return above(water if abs(surplus(water)) < 1e-9 else water - 1e-12 * (1 + abs(water)))
 
-
-@quietly
-def _closer(f: Callable, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """Tight brackets of the roots of f where the secant method finds them, and else the same."""
-    ends = np.array([left, right])
-    (old, x), (f_old, f_x) = ends, f(ends)
-    for _ in range(6):
-        guess = x - f_x * (x - old) / (f_x - f_old)
-        old, f_old, x = x, f_x, np.where((guess > left) & (guess < right), guess, x)
-        f_x = f(x)
-    tight = np.clip([x - 1e-13 * np.abs(x), x + 1e-13 * np.abs(x)], left, right)
-    return np.where(np.sign(f(tight)).prod(axis=0) < 0, tight, ends)
+    def _rough_mass(self, beyond: int, water: float) -> float:
+        """The probability of the runs of dry points, each extended by ``beyond`` points."""
+        runs = np.flatnonzero(np.diff(self.heights > water, prepend=False, append=False))
+        places = runs.reshape(-1, 2) + np.array([-beyond, beyond - 1])
+        return np.diff(self.law._cdf(self.points.take(places, mode="clip"))).sum()

@@ -87,9 +87,7 @@ def log_beta_ratio(
     def growth(a: Numbers, k: Numbers) -> Result:
         return log_gamma_rest(a + k) - log_gamma_rest(a) + a * np.log1p(k / a)
 
-    if isinstance(shapes, list) or isinstance(
-        counts, list
-    ):  # two categories, whose entries may be arrays
+    if isinstance(shapes, list) or isinstance(counts, list):  # two, which may be arrays
         (a, b), (j, k) = shapes, counts
         shares = special.xlog1py(j, (b + k) / (a + j)) + special.xlog1py(k, (a + j) / (b + k))
         return growth(a, j) + growth(b, k) - growth(a + b, j + k) - shares

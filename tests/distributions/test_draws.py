@@ -82,3 +82,12 @@ def test_draws_as_a_prior():
     assert model.predictive(d).var() == pytest.approx(1 + CHAINS.var())
     with pytest.raises(ValueError, match="use more draws"):
         model.posterior(d, n=100, total=600)
+
+
+@pytest.mark.parametrize("size", [1, 10, 70_000])
+def test_equal_weights_need_not_be_given(size):
+    x = 1e6 + np.random.default_rng(2).normal(size=size)
+    weighted = lk.Draws(x, np.ones(size))
+    for p in 0, 0.1, 0.3, 0.7, 1:
+        assert lk.Draws(x).quantile(p) == weighted.quantile(p)
+    assert (lk.Draws(x).mean(), lk.Draws(x).var()) == pytest.approx((x.mean(), x.var()), rel=1e-9)

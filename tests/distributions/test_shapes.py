@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
 import lecturekit as lk
+from lecturekit.distributions import as_distribution
 
 
 def normals(*means, sigma=1):
@@ -174,3 +176,58 @@ def test_log_masses_of_count_vectors_do_not_underflow():
     mixed = model.predictive(lk.Mixture(priors, [0.5, 0.5]), n=5000)
     assert mixed.logpdf([0, 5000]) == pytest.approx(np.logaddexp(*logs) - np.log(2))
     assert mixed.std()[0] == pytest.approx(mixed.marginal(0).std())
+
+
+STEPS = stats.rv_histogram(([1, 3, 2], [0, 1, 2, 3]), density=False)
+UNIFORMS = lk.Mixture([stats.uniform(0, 1), stats.uniform(0, 3)], [0.5, 0.5])
+
+
+@pytest.mark.parametrize(
+    ("law", "level", "ends"),
+    [
+        (stats.trapezoid(0.2, 0.8), 0.3, (0.2, 0.8)),
+        (STEPS, 0.3, (1, 2)),
+        (STEPS, 0.6, (1, 3)),
+        (UNIFORMS, 0.3, (0, 1)),
+        (UNIFORMS, 0.8, (0, 3)),
+    ],
+)
+def test_a_plateau_is_in_the_region_as_a_whole_and_is_no_mode(law, level, ends):
+    d = as_distribution(law, "d")
+    assert tuple(d.hpd_interval(level)) == pytest.approx(ends, abs=1e-9)
+    with pytest.raises(ValueError, match="flat"):
+        d.mode()
+
+
+def test_a_narrow_bin_of_a_histogram_is_in_the_region():
+    bins = stats.rv_histogram(([1, 0.002, 1, 3], [0, 1, 1.0001, 2, 3]), density=False)
+    assert np.ravel(as_distribution(bins, "d").hpd(0.5)) == pytest.approx([1, 1.0001, 2, 3])
+
+
+def test_a_mode_at_a_jump_on_a_slope():
+    d = lk.Mixture([lk.Normal(), stats.expon(0.5, 0.25)], [0.5, 0.5])
+    assert d.mode() == pytest.approx(0.5)
+
+
+def test_a_mode_beyond_the_survey_is_refused():
+    with pytest.raises(ValueError, match="too far out"):
+        as_distribution(stats.lognorm(9), "d").modes()
+
+
+def test_the_probability_between_distant_components():
+    assert normals(-30, 30).prob(-20, 20) == pytest.approx(stats.norm.sf(10), rel=1e-9, abs=0)
+
+
+def test_heavy_tails_of_a_mixture():
+    assert lk.Mixture([stats.levy_l(), lk.Normal()], [0.5, 0.5]).var() == np.inf
+    with pytest.raises(ValueError, match="no mean"):
+        lk.Mixture([stats.levy_l(), stats.levy()], [0.5, 0.5]).mean()
+
+
+def test_huge_whole_values_stay_apart():
+    d = lk.Discrete(1.7e15 + np.arange(3), [0.2, 0.3, 0.5])
+    assert (d.pmf(1.7e15 + 1), d.cdf(1.7e15)) == pytest.approx((0.3, 0.2))
+
+
+def test_draws_of_odds_with_tiny_shapes():
+    assert np.mean(lk.BetaPrime(1e-3, 1e-3).sample(1000, 0) <= 1) == pytest.approx(0.5, abs=0.05)

@@ -50,6 +50,8 @@ VALUES = [
     (normal(0, 1), lambda t: np.max([t, 0]), (2 * np.pi) ** -0.5),
     (normal(0, 1), lambda t: np.mean(t), 0),
     (normal(0, 1), lambda t: t.clip(0), (2 * np.pi) ** -0.5),
+    (normal(0, 1), lambda t: np.exp(1j * (t - 2)).real, math.cos(2) * math.exp(-0.5)),
+    (normal(0, 30), lambda t: divmod(t, 1)[0], -0.5),
     (normal(0, 30), np.floor, -0.5),
     (
         normal(0, 1e4),
@@ -147,6 +149,12 @@ NOMINAL, TOLERANCE = 500, 30
         lambda t: sum(abs(t - 530.001) < 0.001 for _ in "a"),
         lambda t: LIMITS.low < t < LIMITS.high,
         lambda t: t in NARROW,
+        lambda t: abs(1.8 * t + 32 - 986.0018) < 0.0018,
+        lambda t: ((t - 30) / 4 - 125.00025) ** 2 < 0.00025**2,
+        lambda t: (t / (1 + t) > 530 / 531) & (t / (1 + t) < 530.002 / 531.002),
+        lambda t: t > 0 and abs(np.log(t / 2 / (265 * 265.001) ** 0.5)) < np.log1p(1 / 265e3) / 2,
+        lambda t: 0 if t < 1 else (0 if t < 2 or 3 * t + 10 < 1600 else 3 * t + 10 < 1600.006),
+        lambda t: math.fabs(2 * t - 1060.002) < 0.002,
     ],
 )
 def test_a_narrow_window_is_found_however_it_is_written(window):
@@ -165,3 +173,26 @@ def test_a_narrow_window_is_found_however_it_is_written(window):
 )
 def test_a_function_means_what_its_writer_meant(d, f, expected):
     assert d.expect(f) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("bump", "area"),
+    [
+        (lambda t: np.exp(-(((2 * t - 1060.6) / 0.002) ** 2)), 0.001 * math.sqrt(math.pi)),
+        (lambda t: np.maximum(0, 1 - abs(2 * t - 1060.6) / 0.002), 0.001),
+        (lambda t: np.isclose(2 * t, 1060.6, rtol=0, atol=0.002), 0.002),
+    ],
+)
+def test_a_narrow_bump_is_found_without_a_comparison(bump, area):
+    d = lk.Normal(mu=0, sigma=1000)
+    assert d.expect(bump) == pytest.approx(area * d.pdf(530.3), rel=1e-6)
+
+
+def test_a_function_with_a_loop():
+    def halvings(t):
+        count = 0
+        while not t < 1:
+            t, count = t / 2, count + 1
+        return count
+
+    assert lk.Beta(1, 1).expect(lambda t: halvings(4 * t)) == pytest.approx(1.25)
