@@ -1,33 +1,22 @@
 """A Beta prior learning a chance, one observation at a time."""
 
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from lecturekit import labels, validation
-from lecturekit.distributions import Beta
-from lecturekit.explore.engine import (
-    Area,
-    Dots,
-    Explorer,
-    Frame,
-    Line,
-    Mark,
-    Observations,
-    Panel,
-    Steps,
-)
-from lecturekit.explore.shared import panels
-from lecturekit.models import Bernoulli
-from lecturekit.plot import geometry, style
-from lecturekit.plot.curves import density_curve, height
+import lecturekit as lk
+from lecturekit import labels
+from lecturekit import validation as check
+from lecturekit.explore.engine import Area, Dots, Explorer, Frame, Line, Observations, Panel, Steps
+from lecturekit.explore.shared import panels, words
+from lecturekit.plot import curves
+from lecturekit.plot.geometry import Vertices, band, curve
+from lecturekit.plot.style import DATA, GREY, INK, POSTERIOR, PRIOR, THETA
 
 _THROWS = tuple(int(x) for x in "101101101110101101101110011101")
 _FADING = (0.6, 0.42, 0.28, 0.16)  # opacity, from the last posterior backwards
-_TAPE = {1: 1.07, 0: -0.07}  # where successes and failures are marked
 
 
 def beta_sequence(data: ArrayLike | None = None, *, a: float = 1, b: float = 1) -> Explorer:
@@ -44,31 +33,30 @@ def beta_sequence(data: ArrayLike | None = None, *, a: float = 1, b: float = 1) 
     >>> lk.explore.beta_sequence([1, 0, 1, 1]).at().numbers["Posterior"]
     'Beta(4, 2)'
     """
-    a, b = validation.number(a, "a"), validation.number(b, "b")
-    prior = Beta(a, b)
-    if data is None:
-        throws, start = _THROWS, 4
-    else:
-        values = labels.observations(data, "data", validate=Bernoulli()._tau)
-        start = int(Bernoulli().summarise(values)[0])
+    a, b = check.number(a, "a"), check.number(b, "b")
+    top = max(5.5, 1.2 * curves.height(_density(a, b)))
+    throws, start = _THROWS, 4
+    if data is not None:
+        values = labels.observations(data, "data", validate=lk.Bernoulli()._tau)
+        start = int(lk.Bernoulli().summarise(values)[0])
         throws = tuple(values.astype(int).tolist())
-    shapes, outcomes = [1, 2, 5, 10], {"Success": 1, "Failure": 0}
+    outcomes = {"Success": 1, "Failure": 0}
     controls = [
-        Observations("seen", "Observations", throws, start, outcomes=outcomes, color=style.DATA),
-        Steps("a", "Prior shape a", shapes, a, color=style.PRIOR),
-        Steps("b", "Prior shape b", shapes, b, color=style.PRIOR),
+        Observations("seen", "Observations", throws, start, outcomes=outcomes, color=DATA),
+        Steps("a", "Prior shape a", [1, 2, 5, 10], a, color=PRIOR),
+        Steps("b", "Prior shape b", [1, 2, 5, 10], b, color=PRIOR),
     ]
     alt = (
         "The Beta posterior of a chance, with the prior and the earlier posteriors fading behind "
         "it. Beside it, the probability of the next success after each observation."
     )
-    both = _panels(prior, len(throws))
+    both = _panels(top, max(len(throws), 10))
     return Explorer(_frame, controls, both, alt=alt, second_still={"seen": throws})
 
 
 @lru_cache(maxsize=4096)
-def _beta_curve(a: float, b: float) -> geometry.Vertices:
-    return density_curve(Beta(a, b), (0, 1), 100)
+def _density(a: float, b: float) -> Vertices:
+    return curves.density_curve(lk.Beta(a, b), (0, 1), 100)
 
 
 def _frame(seen: tuple[int, ...], a: float, b: float) -> Frame:
@@ -76,29 +64,25 @@ def _frame(seen: tuple[int, ...], a: float, b: float) -> Frame:
     steps = np.arange(n + 1)
     successes = np.concatenate([[0], outcomes.cumsum()])
     a1, b1 = a + successes, b + (steps - successes)
-    means = Beta(a1, b1).mean()
+    means = a1 / (a1 + b1)
     marked = np.union1d(steps[:: 1 + n // 200], n)  # quantiles are slow, and pixels are few
-    lower, upper = Beta(a1[marked], b1[marked]).central_interval(0.9)
-    now = Beta(a1[n], b1[n])
-    curve = _beta_curve(a1[n], b1[n])
-    shapes: dict[str, Any] = {
-        "prior": _beta_curve(a, b),
-        "posterior": geometry.band(curve[:, 0], curve[:, 1], 0),
+    lower, upper = lk.Beta(a1[marked], b1[marked]).central_interval(0.9)
+    shapes = {
+        "prior": _density(a, b),
+        "posterior": curves.under(_density(a1[n], b1[n])),
         "mean": [(means[n], 0)],
-        "band": geometry.band(marked, lower, upper),
-        "range": geometry.curve(n, [lower[-1], upper[-1]]),
-        "path": geometry.curve(steps, means),
+        "band": band(marked, lower, upper),
+        "range": curve(n, [lower[-1], upper[-1]]),
+        "path": curve(steps, means),
         "now": [(n, means[n])],
-        "successes": geometry.curve(steps[1:][outcomes == 1], _TAPE[1]),
-        "failures": geometry.curve(steps[1:][outcomes == 0], _TAPE[0]),
+        "successes": curve(steps[1:][outcomes == 1], 1.07),
+        "failures": curve(steps[1:][outcomes == 0], -0.07),
     }
-    for age, step in zip(range(len(_FADING)), range(n - 1, 0, -1), strict=False):
-        shapes[f"earlier{age}"] = _beta_curve(a1[step], b1[step])
-    change = abs(means[n] - means[n - 1])
-    digits = max(3, -int(np.floor(np.log10(change or 1))))  # enough to see the change
-    if n == 0:
-        text = "Nothing has been observed yet, so the posterior is the prior."
-    else:
+    for age, step in enumerate(range(n - 1, 0, -1)[: len(_FADING)]):
+        shapes[f"earlier{age}"] = _density(a1[step], b1[step])
+    digits = max(3, words.decimals(abs(means[n] - means[n - 1]), 1))  # enough to see the change
+    text = "Nothing has been observed yet, so the posterior is the prior."
+    if n:
         result, shape, way = ("success", "a", "rises") if seen[-1] else ("failure", "b", "falls")
         text = (
             f"Observation {n:,} is a {result}, which adds 1 to {shape}. The probability of the "
@@ -106,46 +90,37 @@ def _frame(seen: tuple[int, ...], a: float, b: float) -> Frame:
         )
     numbers = {
         "Successes": f"{successes[n]:,} of {n:,}",
-        "Posterior": f"Beta({now.a:.10g}, {now.b:.10g})",
+        "Posterior": f"Beta({a1[n]:.10g}, {b1[n]:.10g})",
         "Next success": f"{means[n]:.{digits}f}",
         "Middle 90% of θ": f"[{lower[-1]:.{digits}f}, {upper[-1]:.{digits}f}]",
     }
     return Frame(shapes, text, numbers)
 
 
-def _panels(prior: Beta, length: int) -> list[Panel]:
-    def mark_tape(ax: Axes) -> None:
+def _panels(top: float, last: int) -> list[Panel]:
+    def setup(ax: Axes) -> None:
         ax.locator_params(axis="x", integer=True, nbins=5)
+        ax.set_yticks([0, 0.25, 0.5, 0.75, 1])
         for edge in (0, 1):
-            ax.axhline(edge, c=style.GREY, lw=0.6, alpha=0.5)
+            ax.axhline(edge, c=GREY, lw=0.6, alpha=0.5)
 
-    earlier: dict[str, Mark] = {
-        f"earlier{age}": Line(style.POSTERIOR, "" if age else "earlier", width=1.5, opacity=opacity)
+    earlier = {
+        f"earlier{age}": Line(POSTERIOR, "" if age else "earlier", width=1.5, opacity=opacity)
         for age, opacity in enumerate(_FADING)
     }
-    densities = earlier | {
-        "posterior": Area(style.POSTERIOR, "posterior", opacity=0.12, edge=2.5),
-        "prior": Line(style.PRIOR, "prior", style="--"),
-        "mean": Dots(style.INK, "mean", size=7),
+    densities = {
+        "posterior": Area(POSTERIOR, "posterior", opacity=0.12, edge=2.5),
+        "prior": Line(PRIOR, "prior", style="--"),
+        "mean": Dots(INK, "mean"),
     }
     history = {
-        "band": Area(style.POSTERIOR, r"middle 90% of $\theta$", opacity=0.15),
-        "range": Line(style.POSTERIOR, width=1.2),
-        "path": Line(style.POSTERIOR, "next success"),
-        "now": Dots(style.INK, size=7),
-        "successes": Dots(style.DATA, "success", size=4.5),
-        "failures": Dots(style.GREY, "failure", size=4, square=True),
+        "band": Area(POSTERIOR, r"middle 90% of $\theta$", opacity=0.15),
+        "range": Line(POSTERIOR, width=1.2),
+        "path": Line(POSTERIOR, "next success"),
+        "now": Dots(INK),
+        "successes": Dots(DATA, "success", size=4.5),
+        "failures": Dots(GREY, "failure", size=4, square=True),
     }
-    last, top = max(length, 10), max(5.5, 1.2 * height(density_curve(prior, (0, 1), 100)))
-    return [
-        panels.densities(densities, (0, 1), top, style.THETA),
-        Panel(
-            history,
-            xlim=(-0.03 * last, 1.03 * last),
-            ylim=(-0.14, 1.14),
-            xlabel="observations",
-            ylabel="probability",
-            yticks=[0, 0.25, 0.5, 0.75, 1],
-            setup=mark_tape,
-        ),
-    ]
+    xlim = (-0.03 * last, 1.03 * last)
+    course = Panel(history, xlim, (-0.14, 1.14), "observations", "probability", setup=setup)
+    return [panels.densities(earlier | densities, (0, 1), top, THETA), course]

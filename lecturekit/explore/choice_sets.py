@@ -1,32 +1,24 @@
 """The explorer of decisions under a set of priors."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
+import lecturekit as lk
 from lecturekit import validation as check
-from lecturekit.decision import DecisionProblem
 from lecturekit.explore.engine import Area, Dots, Explorer, Frame, Line, Panel, Slider
-from lecturekit.imprecise import CredalSet
-from lecturekit.plot import decision_shapes, geometry, style
-from lecturekit.plot.decisions import draw_loss_lines
+from lecturekit.plot import decision_shapes, decisions, geometry
+from lecturekit.plot.style import GREY, INK, literal
 
-_PLANS = DecisionProblem(
+_PLANS = lk.DecisionProblem(
     [[0, 12], [2, 7], [9, 1], [5, 5], [13, 0], [4, 11]], list("ABCDEF"), ["reliable", "unreliable"]
 )
 
 
-def _on_the_lowest_line(problem: DecisionProblem, credal: CredalSet) -> list[Any]:
-    """The E-admissible actions for two states. Linear programmes would make the slider lag."""
-    corners = decision_shapes.lowest_line(problem.loss, *credal.prob([1]))[:, 0]
-    between = (corners[1:] + corners[:-1]) / 2  # rounding can break the tie at a corner
-    best = {a for p in (*corners, *between) for a in problem.bayes_actions([1 - p, p])}
-    return [action for action in problem.actions if action in best]
-
-
 def choice_sets(
-    problem: DecisionProblem = _PLANS, centre: float = 0.4, epsilon: float = 0.5
+    problem: lk.DecisionProblem = _PLANS, centre: float = 0.4, epsilon: float = 0.5
 ) -> Explorer:
     """Actions entering the four choice sets as an ε-contamination set grows.
 
@@ -39,67 +31,59 @@ def choice_sets(
     'A, B, C'
     """
     decision_shapes.require_two_states(problem, 12)
-    centre = check.probability(check.number(centre, "centre"), "centre")
-    epsilon = check.probability(check.number(epsilon, "epsilon"), "epsilon")
+    centre, epsilon = check.probability(centre, "centre"), check.probability(epsilon, "epsilon")
     names = decision_shapes.short_names(problem)
     criteria = decision_shapes.CRITERIA | {"E-admissible": _on_the_lowest_line}
     span = np.ptp(problem.loss) or 1.0
     ylim = (problem.loss.min() - 0.03 * span, problem.loss.max() + 0.03 * span)
 
     def frame(epsilon: float, centre: float) -> Frame:
-        credal = CredalSet.contamination([1 - centre, centre], epsilon)
+        credal = lk.CredalSet.contamination([1 - centre, centre], epsilon)
         lower, upper = credal.prob([1])
         chosen = {name: criterion(problem, credal) for name, criterion in criteria.items()}
-        drawn = {
+        rows = enumerate(chosen.values())
+        shapes = {
             "band": geometry.box(lower, upper, *ylim),
             "lowest": decision_shapes.lowest_line(problem.loss, lower, upper),
-            "members": [
-                (problem.actions.index(action), row)
-                for row, members in enumerate(chosen.values())
-                for action in members
-            ],
+            "members": [(problem.actions.index(a), row) for row, members in rows for a in members],
         }
         distinct = len({tuple(members) for members in chosen.values()})
         text = f"The probability of “{problem.states[1]}” lies in [{lower:.3f}, {upper:.3f}]. "
         text += f"The criteria give {distinct} different answers." if distinct > 1 else "All agree."
         numbers = {name: ", ".join(names[a] for a in members) for name, members in chosen.items()}
-        return Frame(drawn, text, numbers)
+        return Frame(shapes, text, numbers)
 
     def draw_table(ax: Axes) -> None:
-        labels = [style.literal(name) for name in names.values()]
+        labels = [literal(name) for name in names.values()]
         ax.set_xticks(range(len(labels)), labels, rotation=90 * (len("".join(labels)) > 16))
-        ax.set_yticks(range(len(criteria)), [c.replace("-un", "-\nun") for c in criteria])
-        column, row = np.meshgrid(range(len(labels)), range(len(criteria)))
-        ax.plot(column.ravel(), row.ravel(), "o", mfc="none", mec=style.GREY, ms=7, label="out")
+        ax.set_yticks(range(4), [name.replace("-un", "-\nun") for name in criteria])
+        column, row = np.meshgrid(range(len(labels)), range(4))
+        ax.plot(column.ravel(), row.ravel(), "o", mfc="none", mec=GREY, ms=7, label="out")
         ax.tick_params(length=0, labeltop=True, labelbottom=False)
         ax.xaxis.set_label_position("top")
         ax.spines[:].set_visible(False)
 
-    lines = Panel(
-        {
-            "band": Area(style.GREY, "credal set", opacity=0.15, edge=0.6),
-            "lowest": Line(style.INK, "smallest", width=5, opacity=0.3),
-        },
-        xlim=(0, 1),
-        ylim=ylim,
-        setup=lambda ax: draw_loss_lines(ax, problem),
-    )
-    table = Panel(
-        {"members": Dots(style.INK, "in the choice set", size=12)},
-        xlim=(-0.5, len(names) - 0.5),
-        ylim=(len(criteria) - 0.5, -0.5),
-        xlabel="action",
-        setup=draw_table,
-    )
+    marks = {
+        "band": Area(GREY, "credal set", opacity=0.15, edge=0.6),
+        "lowest": Line(INK, "smallest", width=5, opacity=0.3),
+    }
+    lines = Panel(marks, (0, 1), ylim, setup=partial(decisions.draw_loss_lines, problem=problem))
+    members = {"members": Dots(INK, "in the choice set", size=12)}
+    table = Panel(members, (-0.5, len(names) - 0.5), (3.5, -0.5), "action", setup=draw_table)
     controls = [
         Slider("epsilon", "Contamination ε", 0, 1, 0.025, epsilon),
         Slider("centre", "Central probability p₀", 0.1, 0.9, 0.1, centre),
     ]
-    return Explorer(
-        frame,
-        controls,
-        [lines, table],
-        alt="Each action's expected loss as a line, with the credal set as a band that widens. "
-        "Beside it, a table that marks the actions in each of the four choice sets.",
-        second_still={"epsilon": 0},
+    alt = (
+        "Each action's expected loss as a line, with the credal set as a band that widens. "
+        "Beside it, a table that marks the actions in each of the four choice sets."
     )
+    return Explorer(frame, controls, [lines, table], alt=alt, second_still={"epsilon": 0})
+
+
+def _on_the_lowest_line(problem: lk.DecisionProblem, credal: lk.CredalSet) -> list[Any]:
+    """The E-admissible actions for two states. Linear programmes would make the slider lag."""
+    corners = decision_shapes.lowest_line(problem.loss, *credal.prob([1]))[:, 0]
+    between = (corners[1:] + corners[:-1]) / 2  # rounding can break the tie at a corner
+    best = {a for p in (*corners, *between) for a in problem.bayes_actions([1 - p, p])}
+    return [action for action in problem.actions if action in best]

@@ -1,22 +1,21 @@
 """The canonical update as a balance between the prior guess and the data."""
 
-from functools import cache
+from functools import cache, partial
 from itertools import product
 
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from lecturekit import validation
+import lecturekit as lk
+from lecturekit import validation as check
 from lecturekit.explore.engine import Area, Explorer, Frame, Line, Panel, Steps, Text
 from lecturekit.explore.shared import panels, sets
-from lecturekit.explore.shared.laws import modes_of
 from lecturekit.explore.shared.words import percent, round_values
-from lecturekit.imprecise import PriorSet
-from lecturekit.models import Bernoulli, ScalarModel
-from lecturekit.plot import geometry, style
-from lecturekit.plot.curves import density_curve, height, likelihood_curve
-from lecturekit.plot.shapes import view
+from lecturekit.models import ScalarModel
+from lecturekit.plot import curves, shapes
+from lecturekit.plot.geometry import Vertices, bars, curve
+from lecturekit.plot.style import DATA, INK, POSTERIOR, PRIOR, TAU_BAR, Y0
 
 
 def conjugate_update(
@@ -42,45 +41,42 @@ def conjugate_update(
     >>> kicks.at().numbers["New guess y⁽¹⁾"]
     '0.6139'
     """
-    family = Bernoulli() if model is None else model
+    family = lk.Bernoulli() if model is None else model
     if data is None and n is None and total is None:
         n, total = 12, 9
-    n0, y0 = validation.number(n0, "n0"), validation.number(y0, "y0")
-    sample = PriorSet(family, n0=n0, y0=y0).update(data, n=n, total=total)
+    n0, y0 = check.number(n0, "n0"), check.number(y0, "y0")
+    sample = lk.PriorSet(family, n0=n0, y0=y0).update(data, n=n, total=total)
     average = sets.sample_mean(sample, otherwise=y0)
     guesses, averages = _positions(family, y0, average)
     ends = min(averages[0], y0), max(averages[-1], y0)
     span = ends[1] - ends[0]
     start = family.conjugate(n0, y0, sample.n, sample.total)
-    firm = [family.conjugate(max(24, n0), guess) for guess in (guesses[0], guesses[-1])]
+    firm = [family.conjugate(max(24, n0), guess) for guess in guesses[[0, -1]]]
     # Every other peak lies between those of the extreme strengths, guesses and samples.
-    extremes = product(
-        (min(1, n0), n0), (y0, guesses[0], guesses[-1]), (0, max(48, sample.n)), ends
-    )
+    extremes = product((min(1, n0), n0), (y0, *guesses[[0, -1]]), (0, max(48, sample.n)), ends)
     laws = (family.conjugate(a, b, m, m * mean) for a, b, m, mean in set(extremes))
-    peaks = [x for law in laws for x in modes_of(law) if law.pdf(x) < np.inf]
-    left, right = view(family.conjugate(n0, y0), start, *firm)
+    peaks = [x for law in laws for x in shapes.modes(law) if law.pdf(x) < np.inf]
+    left, right = shapes.view(family.conjugate(n0, y0), start, *firm)
     xlim = min(left, *peaks), max(right, *peaks)
     inside = np.linspace(*xlim, 160) + 1e-9 * np.ptp(xlim) * np.linspace(1, -1, 160)
     typical = start, family.conjugate(24, y0, 48, 48 * average)
-    top = 1.05 * max(height(density_curve(law, xlim)) for law in typical)
+    top = 1.05 * max(curves.height(curves.density_curve(law, xlim)) for law in typical)
 
     @cache
-    def prior(n0: float, y0: float) -> geometry.Vertices:
-        return density_curve(family.conjugate(n0, y0), xlim)
+    def density(law: lk.Distribution) -> Vertices:
+        return curves.density_curve(law, xlim)
 
     @cache
-    def likelihood(n: int, average: float) -> geometry.Vertices:
-        shape = likelihood_curve(lambda theta: family._log_kernel(theta, n, n * average), inside)
-        return shape * [1, 0.35]
+    def likelihood(n: int, total: float) -> Vertices:
+        log = partial(family._log_kernel, n=n, total=total)
+        return curves.likelihood_curve(log, inside) * [1, 0.35]
 
     def frame(n0: float, y0: float, n: int, average: float) -> Frame:
         weight, y1 = n / (n0 + n), (n0 * y0 + n * average) / (n0 + n)
-        x, density = density_curve(family.conjugate(n0, y0, n, n * average), xlim, 100).T
-        shapes = {
-            "prior": prior(n0, y0),
-            "posterior": geometry.band(x, density, 0),
-            "likelihood": likelihood(n, average) if n else None,
+        drawn = _balance(n0, y0, n, average, y1, span) | {
+            "prior": density(family.conjugate(n0, y0)),
+            "posterior": curves.under(density(family.conjugate(n0, y0, n, n * average))),
+            "likelihood": likelihood(n, n * average) if n else None,
         }
         numbers = {
             "Weight of the prior": percent(1 - weight),
@@ -88,31 +84,29 @@ def conjugate_update(
             "New guess y⁽¹⁾": _short(y1, span),
             "New strength n⁽¹⁾": f"{n0 + n:,.10g}",
         }
-        text = "Without data, the posterior is the prior."
-        if n:
-            text = (
-                f"y⁽¹⁾ = ({n0:g} × {_short(y0, span)} + {n:,} × {_short(average, span)}) / "
-                f"{n0 + n:,.10g} = {_short(y1, span)}. The guess moves {percent(weight)} "
-                f"of the way to the {family._words.mean}."
-            )
-        return Frame(shapes | _balance(n0, y0, n, average, y1, span), text, numbers)
+        text = (
+            f"y⁽¹⁾ = ({n0:g} × {_short(y0, span)} + {n:,} × {_short(average, span)}) / "
+            f"{n0 + n:,.10g} = {_short(y1, span)}. The guess moves {percent(weight)} "
+            f"of the way to the {family._words.mean}."
+        )
+        return Frame(drawn, text if n else "Without data, the posterior is the prior.", numbers)
 
+    marks = {
+        "posterior": Area(POSTERIOR, "posterior", opacity=0.15, edge=2),
+        "prior": Line(PRIOR, "prior", style="--"),
+        "likelihood": Line(DATA, "likelihood", style=":", relative=True),
+    }
+    both = [panels.densities(marks, xlim, top, family._words.theta), _balance_panel(*ends)]
     controls = [
-        Steps("n0", "Prior strength n⁽⁰⁾", [1, 2, 4, 8, 12, 24], n0, color=style.PRIOR),
-        Steps("y0", "Prior guess y⁽⁰⁾", guesses, y0, color=style.PRIOR),
-        Steps("n", "Sample size n", [0, 4, 12, 24, 48], sample.n, color=style.DATA),
-        Steps("average", family._words.mean.capitalize(), averages, average, color=style.DATA),
+        Steps("n0", "Prior strength n⁽⁰⁾", [1, 2, 4, 8, 12, 24], n0, color=PRIOR),
+        Steps("y0", "Prior guess y⁽⁰⁾", guesses, y0, color=PRIOR),
+        Steps("n", "Sample size n", [0, 4, 12, 24, 48], sample.n, color=DATA),
+        Steps("average", family._words.mean.capitalize(), averages, average, color=DATA),
     ]
     alt = (
         "The prior, the likelihood and the posterior. Beside them, a beam that carries the prior's "
         "weight and the data's weight, and balances at the posterior's main parameter."
     )
-    marks = {
-        "posterior": Area(style.POSTERIOR, "posterior", opacity=0.15, edge=2),
-        "prior": Line(style.PRIOR, "prior", style="--"),
-        "likelihood": Line(style.DATA, "likelihood", style=":", relative=True),
-    }
-    both = [panels.densities(marks, xlim, top, family._words.theta), _balance_panel(*ends)]
     return Explorer(frame, controls, both, alt=alt, second_still={"n0": 24})
 
 
@@ -147,12 +141,12 @@ def _balance(n0: float, y0: float, n: int, average: float, y1: float, span: floa
         data_tag = prior_tag + 0.11
     left, right = sorted([y0, average if n else y0])
     return {
-        "beam": geometry.curve([left - 0.045 * span, right + 0.045 * span], 0),
-        "prior weight": geometry.bars(y0, prior, 0.07 * span),
-        "data weight": geometry.bars(average, data, 0.07 * span) if n else None,
+        "beam": curve([left - 0.045 * span, right + 0.045 * span], 0),
+        "prior weight": bars(y0, prior, 0.07 * span),
+        "data weight": bars(average, data, 0.07 * span) if n else None,
         "prior tag": (y0, prior_tag, f"n⁽⁰⁾ = {n0:g}"),
         "data tag": (average, data_tag, f"n = {n:,}") if n else None,
-        "pivot": geometry.curve(y1 + 0.035 * span * np.array([0, -1, 1]), [0, -0.13, -0.13]),
+        "pivot": curve(y1 + 0.035 * span * np.array([0, -1, 1]), [0, -0.13, -0.13]),
         "pivot tag": (y1, -0.21, "y⁽¹⁾"),
     }
 
@@ -160,24 +154,18 @@ def _balance(n0: float, y0: float, n: int, average: float, y1: float, span: floa
 def _balance_panel(left: float, right: float) -> Panel:
     def setup(ax: Axes) -> None:
         ax.spines["left"].set_bounds(0, 1)
+        ax.set_yticks([0, 0.5, 1], ["0%", "50%", "100%"])
         ax.locator_params(axis="x", nbins=6)
 
     marks = {
-        "prior weight": Area(style.PRIOR, f"prior, at {style.Y0}", opacity=0.4, edge=1.2),
-        "data weight": Area(style.DATA, f"data, at {style.TAU_BAR}", edge=1.2, hatch="////"),
-        "pivot": Area(style.POSTERIOR, opacity=1),
-        "beam": Line(style.INK, width=3),
-        "prior tag": Text(style.PRIOR),
-        "data tag": Text(style.DATA),
-        "pivot tag": Text(style.POSTERIOR),
+        "prior weight": Area(PRIOR, f"prior, at {Y0}", opacity=0.4, edge=1.2),
+        "data weight": Area(DATA, f"data, at {TAU_BAR}", edge=1.2, hatch="////"),
+        "pivot": Area(POSTERIOR, opacity=1),
+        "beam": Line(INK, width=3),
+        "prior tag": Text(PRIOR),
+        "data tag": Text(DATA),
+        "pivot tag": Text(POSTERIOR),
     }
     margin = 0.13 * (right - left)
-    return Panel(
-        marks,
-        xlim=(left - margin, right + margin),
-        ylim=(-0.3, 1.25),
-        xlabel=r"mean of $\tau$",
-        ylabel="weight",
-        yticks={0: "0%", 0.5: "50%", 1: "100%"},
-        setup=setup,
-    )
+    xlim = (left - margin, right + margin)
+    return Panel(marks, xlim, (-0.3, 1.25), r"mean of $\tau$", "weight", setup=setup)

@@ -1,33 +1,21 @@
 """The explorer of posterior consistency."""
 
-from functools import lru_cache
-from typing import Any
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+import lecturekit as lk
 from lecturekit import validation as check
-from lecturekit.asymptotics import credal_path, log_likelihood_path
-from lecturekit.explore.engine import (
-    Area,
-    Control,
-    Dots,
-    Explorer,
-    Frame,
-    Line,
-    Panel,
-    Slider,
-    Steps,
-    Text,
-)
-from lecturekit.imprecise import CredalSet
-from lecturekit.intervals import Interval
-from lecturekit.models import Bernoulli, ScalarModel
-from lecturekit.plot import geometry, layout, style
+from lecturekit.explore import engine
+from lecturekit.explore.engine import Area, Dots, Explorer, Frame, Line, Panel, Slider, Steps, Text
+from lecturekit.explore.shared import words
+from lecturekit.models import ScalarModel
+from lecturekit.plot import layout
+from lecturekit.plot.geometry import band, bars, curve, join
+from lecturekit.plot.style import CONTRAST, DATA, GREY, POSTERIOR, PRIOR, THETA
 
-_SAMPLES = 4
-_SIZES = (0, 10, 25, 50, 100, 200, 300, 400, 600, 800)
-_CONVINCED = 0.95
+_SAMPLES = (1, 2, 3, 4)
 
 
 def consistency(
@@ -59,81 +47,72 @@ def consistency(
     >>> explorer.at().numbers["Bounds for θ = 0.75"]
     '[0.500, 0.988]'
     """
-    model = model or Bernoulli()
+    model, seed = model or lk.Bernoulli(), check.whole(seed, "seed")
     space = np.sort(check.vector(values, "values"))
     k = len(check.labels(space, "values"))
     check.require(2 <= k <= 12, k, "the number of values", "be from 2 to 12")
-    own = log_likelihood_path(model, space, [] if data is None else data)  # checks model and values
+    own = lk.log_likelihood_path(model, space, [] if data is None else data)  # checks all three
     floor = (0.1 if k <= 5 else 0.01) if floor is None else check.number(floor, "floor")
     check.require(0 <= floor <= 1 / k, floor, "floor", f"lie between 0 and 1/{k}")
-    seed = check.whole(seed, "seed")
-    simulation: list[Control] = []
     if data is None:
-        truth = float(space[k // 2]) if truth is None else check.number(truth, "truth")
         n = 200 if n is None else check.whole(n, "n")
         check.require(n <= 100_000, n, "n", "be at most 100,000")
-        sizes = [*_SIZES, n]
-        between = [float(f"{x:.12g}") for x in np.linspace(space[0], space[-1], 7)]
-        # Data that every value rules out would leave no posterior to draw.
-        between = [x for x in between if np.isfinite(model.kl_divergence(x, space)).any()]
-        simulation = [
-            Steps("truth", "True value θ*", [*between, *space], truth, color=style.DATA),
-            Slider("sample", "Simulated sample", 1, _SAMPLES, 1, start=1),
-        ]
+        sizes = [0, 10, 25, 50, 100, 200, 300, 400, 600, 800, n]
+    elif truth is not None:
+        raise ValueError("give either truth, to simulate observations, or your own data")
     else:
-        if truth is not None:
-            raise ValueError("give either truth, to simulate observations, or your own data")
         size = len(own) - 1
         check.require(size > 0, size, "the number of observations", "be 1 or more")
         n = size if n is None else check.whole(n, "n")
         check.require(n <= size, n, "n", f"be at most {size}, the number of observations")
-        sizes = np.linspace(0, size, 41).round().astype(int).tolist()
+        sizes = layout.sample_sizes(size, 41).tolist()
     longest = max(sizes)
-    drawn = np.unique(np.linspace(0, longest, 101).round().astype(int))
+    drawn = layout.sample_sizes(longest, 101)
 
-    @lru_cache(maxsize=256)
-    def bounds(truth: float | None, sample: int, floor: float) -> Interval:
-        if truth is None:
-            logs = own
-        else:
+    @cache
+    def bounds(truth: float | None, sample: int, floor: float) -> lk.Interval:
+        logs = own
+        if truth is not None:
             rng = np.random.default_rng([seed, sample])
-            logs = log_likelihood_path(model, space, model.sample(truth, longest, rng))
-        return credal_path(CredalSet.contamination(np.full(k, 1 / k), 1 - k * floor), logs)
+            logs = lk.log_likelihood_path(model, space, model.sample(truth, longest, rng))
+        return lk.credal_path(lk.CredalSet.contamination(np.full(k, 1 / k), 1 - k * floor), logs)
 
     def frame(n: int, floor: float, truth: float | None = None, sample: int = 1) -> Frame:
         lower, upper = bounds(truth, sample, floor)
-        watched = np.argmin(-own[-1] if truth is None else model.kl_divergence(truth, space))
-        name = f"θ = {space[watched]:g}"
         uniform = bounds(truth, sample, 1 / k).lower
-        x = np.append(drawn[drawn < n], n)
-        others = [] if truth is None else [s for s in range(1, _SAMPLES + 1) if s != sample]
-        paths = (bounds(truth, other, 1 / k).lower[x, watched] for other in others)
+        best = np.argmin(-own[-1] if truth is None else model.kl_divergence(truth, space))
+        name, x = f"θ = {space[best]:g}", np.append(drawn[drawn < n], n)
+        others = [bounds(truth, s, 1 / k) for s in _SAMPLES if truth is not None and s != sample]
         shapes = {
             "title": (0, 1.06, f"Paths for {name}"),
-            "others": geometry.join(*(geometry.curve(x, path) for path in paths)),
-            "band": geometry.band(x, lower[x, watched], upper[x, watched]),
-            "path": geometry.curve(x, uniform[x, watched]),
-            "now": [(n, uniform[n, watched])],
-            "ranges": geometry.bars(np.arange(k), upper[n] - lower[n], 0.5, lower[n]),
-            "dots": geometry.curve(np.arange(k), uniform[n]),
+            "others": join(*(curve(x, other.lower[x, best]) for other in others)),
+            "band": band(x, lower[x, best], upper[x, best]),
+            "path": curve(x, uniform[x, best]),
+            "now": [(n, uniform[n, best])],
+            "ranges": bars(range(k), upper[n] - lower[n], 0.5, lower[n]),
+            "dots": curve(range(k), uniform[n]),
         }
-        reached = np.flatnonzero(lower[: n + 1, watched] >= _CONVINCED)
+        reached = np.flatnonzero(lower[: n + 1, best] >= 0.95)
         numbers = {
-            f"Bounds for {name}": f"[{lower[n, watched]:.3f}, {upper[n, watched]:.3f}]",
-            "From the uniform prior": f"{uniform[n, watched]:.3f}",
-            f"Lower bound hit {_CONVINCED}": (
-                f"at n = {reached[0]:,}" if len(reached) else "not yet"
-            ),
+            f"Bounds for {name}": f"[{lower[n, best]:.3f}, {upper[n, best]:.3f}]",
+            "From the uniform prior": f"{uniform[n, best]:.3f}",
+            "Lower bound hit 0.95": f"at n = {reached[0]:,}" if len(reached) else "not yet",
         }
         return Frame(shapes, _outlook(model, space, truth, floor), numbers)
 
     floors = [(f"{x:g}", x) for x in sorted({0, 0.001, 0.01, 0.1, floor}) if x < 1 / k]
     floors.append((f"1/{k}", 1 / k))
     controls = [
-        Steps("n", "Sample size n", sizes, n, color=style.DATA),
-        Control("floor", "Floor ε of the priors", floors, floor, color=style.PRIOR),
-        *simulation,
+        Steps("n", "Sample size n", sizes, n, color=DATA),
+        engine.Control("floor", "Floor ε of the priors", floors, floor, color=PRIOR),
     ]
+    if data is None:
+        truth = float(space[k // 2]) if truth is None else check.number(truth, "truth")
+        between = map(words.rounded, np.linspace(space[0], space[-1], 7))
+        # Data that every value rules out would leave no posterior to draw.
+        truths = [x for x in between if np.isfinite(model.kl_divergence(x, space)).any()]
+        controls.append(Steps("truth", "True value θ*", [*truths, *space], truth, color=DATA))
+        controls.append(Slider("sample", "Simulated sample", 1, len(_SAMPLES), 1, start=1))
     alt = (
         "The posterior probability of the best value against the sample size, in the band between "
         "its lower and upper probability, and beside it the current bounds for every value."
@@ -158,29 +137,27 @@ def _outlook(model: ScalarModel, space: np.ndarray, truth: float | None, floor: 
     outlook = f"In the long run all priors in the set agree on {space[best]:g}, {verdict}."
     if np.isinf(rate):
         return f"{outlook} Sooner or later an observation rules out each rival."
-    return (
-        f"{outlook} On average its log odds against {space[second]:g} grow by {rate:.3g} "
-        "per observation."
-    )
+    growth = f"its log odds against {space[second]:g} grow by {rate:.3g} per observation"
+    return f"{outlook} On average {growth}."
 
 
 def _panels(space: np.ndarray, longest: int, simulated: bool) -> list[Panel]:
     labels = [f"{value:g}" for value in space]
     step = 1 + len(labels) * (1 + max(map(len, labels))) // 40  # about 40 characters fit
     ticks = {i: label if i % step == 0 else "" for i, label in enumerate(labels)}
-    shared: dict[str, Any] = {"ylim": (-0.03, 1.03), "ylabel": "posterior probability"}
+    ylim, ylabel = (-0.03, 1.03), "posterior probability"
     paths = {
         "title": Text(align="start", size=10.5, relative=True),
-        "others": Line(style.GREY, "other samples" if simulated else "", width=0.7, opacity=0.6),
-        "band": Area(style.POSTERIOR, "credal band", edge=0.6),
-        "path": Line(style.CONTRAST, "uniform prior", width=1.6),
-        "now": Dots(style.CONTRAST),
+        "others": Line(GREY, "other samples" if simulated else "", width=0.7, opacity=0.6),
+        "band": Area(POSTERIOR, "credal band", edge=0.6),
+        "path": Line(CONTRAST, "uniform prior", width=1.6),
+        "now": Dots(CONTRAST),
     }
-    current = {
-        "ranges": Area(style.POSTERIOR, "bounds now", edge=1.2),
-        "dots": Dots(style.CONTRAST, "uniform prior"),
+    now = {
+        "ranges": Area(POSTERIOR, "bounds now", edge=1.2),
+        "dots": Dots(CONTRAST, "uniform prior"),
     }
     return [
-        Panel(paths, xlim=(0, longest), setup=layout.count_observations, **shared),
-        Panel(current, xlim=(-0.6, len(space) - 0.4), xlabel=style.THETA, xticks=ticks, **shared),
+        Panel(paths, (0, longest), ylim, ylabel=ylabel, setup=layout.count_observations),
+        Panel(now, (-0.6, len(space) - 0.4), ylim, THETA, ylabel, xticks=ticks),
     ]

@@ -5,16 +5,11 @@ import numpy as np
 from lecturekit import validation as check
 from lecturekit.explore.engine import Area, Dots, Explorer, Frame, Line, Slider
 from lecturekit.explore.shared import panels
-from lecturekit.imprecise import CredalSet
-from lecturekit.plot import geometry, style
+from lecturekit.plot.geometry import curve, in_triangle, segments
+from lecturekit.plot.style import CONTRAST, PRIOR
 
-_RED, _OTHERS = 30, 60
-_BETS = {
-    "I: red": [0],
-    "II: black": [1],
-    "III: red or yellow": [0, 2],
-    "IV: black or yellow": [1, 2],
-}
+_BETS = ("I: red", "II: black", "III: red or yellow", "IV: black or yellow")
+_PAYS = np.array([[1, 0, 1, 0], [0, 1, 0, 1], [0, 0, 1, 1]])  # for red, black and yellow
 _ROWS = np.arange(4)
 
 
@@ -27,61 +22,52 @@ def ellsberg(guess: int = 30, doubt: int = 0) -> Explorer:
     '[0.000, 0.667]'
     """
     guess, doubt = check.whole(guess, "guess"), check.whole(doubt, "doubt")
-    check.require(guess <= _OTHERS, guess, "guess", f"be at most {_OTHERS}")
-
-    def frame(guess: int, doubt: int) -> Frame:
-        ends = max(0, guess - doubt), min(_OTHERS, guess + doubt)
-        credal, single = _urns(*ends), _urns(guess)
-        prices = {bet: credal.prob(event) for bet, event in _BETS.items()}
-        buying, selling = np.transpose([tuple(price) for price in prices.values()])
-        marks = {
-            "set": geometry.in_triangle(credal.vertices),
-            "guess": geometry.in_triangle(single.vertices),
-            "prices": panels.row_bars((buying, selling), 0.2),
-            "buying": geometry.segments(buying, _ROWS - 0.32, buying, _ROWS + 0.32),
-            "fair": geometry.curve([single.prob(event).lower for event in _BETS.values()], _ROWS),
-        }
-        return Frame(marks, _verdict(*buying), {bet: f"{p:.3f}" for bet, p in prices.items()})
-
-    urns = {
-        "set": Line(style.PRIOR, "credal set", width=5),
-        "guess": Dots(style.CONTRAST, "your guess"),
-    }
+    check.require(guess <= 60, guess, "guess", "be at most 60")
+    urns = {"set": Line(PRIOR, "credal set", width=5), "guess": Dots(CONTRAST, "your guess")}
     bets = {
-        "prices": Area(style.PRIOR),
-        "buying": Line(style.PRIOR, "buying price", width=2.5),
-        "fair": Dots(style.CONTRAST, "fair by your guess"),
+        "prices": Area(PRIOR),
+        "buying": Line(PRIOR, "buying price", width=2.5),
+        "fair": Dots(CONTRAST, "fair by your guess"),
     }
     both = [
         panels.triangle(urns, ["red", "black", "yellow"]),
-        panels.probability_rows(bets, [*_BETS], xlabel="price of a bet that pays 1"),
+        panels.probability_rows(bets, _BETS, xlabel="price of a bet that pays 1"),
     ]
     controls = [
-        Slider(
-            "guess", "Your guess at the black balls", 0, _OTHERS, 2, guess, color=style.CONTRAST
-        ),
-        Slider("doubt", "Give or take", 0, _OTHERS // 2, 2, doubt, color=style.PRIOR),
+        Slider("guess", "Your guess at the black balls", 0, 60, 2, guess, color=CONTRAST),
+        Slider("doubt", "Give or take", 0, 30, 2, doubt, color=PRIOR),
     ]
     alt = (
         "The possible urns as a segment in a triangle, beside the price ranges of four bets. "
         "As the segment grows, the ranges of bets II and III widen, and I and IV keep one price."
     )
-    return Explorer(frame, controls, both, alt=alt, second_still={"doubt": 20})
+    return Explorer(_frame, controls, both, alt=alt, second_still={"doubt": 20})
 
 
-def _urns(*black: int) -> CredalSet:
-    return CredalSet(np.array([[_RED, b, _OTHERS - b] for b in black]) / (_RED + _OTHERS))
-
-
-def _verdict(first: float, second: float, third: float, fourth: float) -> str:
-    def compare(a: str, b: str, gap: float) -> str:
-        if abs(gap) < 1e-12:
-            return f"the same for {a} as for {b}"
-        return f"more for {a} than for {b}" if gap > 0 else f"more for {b} than for {a}"
-
-    usual = min(first - second, fourth - third) > 1e-12
-    return (
-        f"You would pay {compare('I', 'II', first - second)}, and "
-        f"{compare('III', 'IV', third - fourth)}. "
+def _frame(guess: int, doubt: int) -> Frame:
+    black = max(0, guess - doubt), guess, min(60, guess + doubt)
+    urns = np.array([[30, b, 60 - b] for b in black])
+    prices = urns @ _PAYS / 90
+    buying, selling = prices.min(axis=0), prices.max(axis=0)
+    shapes = {
+        "set": in_triangle(urns[::2] / 90),
+        "guess": in_triangle(urns[1] / 90),
+        "prices": panels.row_bars((buying, selling), 0.2),
+        "buying": segments(buying, _ROWS - 0.32, buying, _ROWS + 0.32),
+        "fair": curve(prices[1], _ROWS),
+    }
+    first, second, third, fourth = buying
+    usual = first > second and fourth > third
+    text = (
+        f"You would pay {_compare('I', 'II', first - second)}, and "
+        f"{_compare('III', 'IV', third - fourth)}. "
         f"That is {'' if usual else 'not '}the usual pattern, I over II and IV over III."
     )
+    ranges = zip(_BETS, buying, selling, strict=True)
+    return Frame(shapes, text, {bet: f"[{low:.3f}, {high:.3f}]" for bet, low, high in ranges})
+
+
+def _compare(a: str, b: str, gap: float) -> str:
+    if gap == 0:
+        return f"the same for {a} as for {b}"
+    return f"more for {a} than for {b}" if gap > 0 else f"more for {b} than for {a}"

@@ -4,18 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit import validation as check
-from lecturekit.explore.engine import Area, Count, Dots, Explorer, Frame, Panel
-from lecturekit.explore.shared import panels, sets
-from lecturekit.explore.shared.words import decimals
-from lecturekit.imprecise import IDM
-from lecturekit.plot import geometry, style
-
-_PAGE_COUNTS = [0, 1, 2, 3, 4, 5, 10, 20]
+import lecturekit as lk
+from lecturekit.explore.engine import Area, Dots, Explorer, Frame
+from lecturekit.explore.shared import panels, sets, words
+from lecturekit.plot import simplex
+from lecturekit.plot.geometry import curve, in_triangle
+from lecturekit.plot.style import CONTRAST, DATA, POSTERIOR
 
 
 def idm_conflict(
-    priors: IDM | None = None, data: Any = None, *, counts: Any = None, fixed: float | None = None
+    priors: lk.IDM | None = None,
+    data: Any = None,
+    *,
+    counts: Any = None,
+    fixed: float | None = None,
 ) -> Explorer:
     """Move three counts, and compare a fixed strength with an interval of strengths.
 
@@ -32,86 +34,60 @@ def idm_conflict(
     '[0.133, 0.767]'
     """
     if priors is None:
-        priors = IDM(["seal", "bearing", "motor"], (1, 25), [0.2, 0.2, 0], [0.8, 0.8, 0.6])
+        priors = lk.IDM(["seal", "bearing", "motor"], (1, 25), [0.2, 0.2, 0], [0.8, 0.8, 0.6])
         counts = [0, 1, 4] if data is None and counts is None else counts
-    check.instance(priors, IDM, "priors")
-    if len(priors.categories) != 3:
-        raise ValueError(
-            f"a triangle shows 3 categories, not {len(priors.categories)}; use priors.merge"
-        )
+    simplex.require_three_categories(priors, "priors")
     if data is not None or counts is not None:
         priors = priors.update(data, counts=counts)
     names, box = priors.categories, (priors.y0_lower, priors.y0_upper)
-    strength = sets.fixed_strength(priors, fixed)
-    varying, single = IDM(names, priors.n0, *box), IDM(names, strength, *box)
+    strength = sets.fixed_strength(priors.n0, fixed)
+    varying, single = lk.IDM(names, priors.n0, *box), lk.IDM(names, strength, *box)
 
     def frame(count0: int, count1: int, count2: int) -> Frame:
         bending, rigid = (m.update(counts=[count0, count1, count2]) for m in (varying, single))
-        y1 = bending.y1
-        digits = max(2, decimals(rigid.y1.width.max(), figures=1))
-        moving = {
-            "varying set": geometry.in_triangle(bending.outline()),
-            "fixed set": geometry.in_triangle(rigid.outline()),
+        y1, rigid_y1 = bending.y1, rigid.y1
+        shapes = {
+            "varying set": in_triangle(bending.outline()),
+            "fixed set": in_triangle(rigid.outline()),
             "varying bars": panels.row_bars(y1, 0.08),
-            "fixed bars": panels.row_bars(rigid.y1, 0.08, 0.24),
+            "fixed bars": panels.row_bars(rigid_y1, 0.08, 0.24),
         }
         if bending.n:
             shares = bending.counts / bending.n
-            moving["point"] = geometry.in_triangle(shares)
-            moving["shares"] = geometry.curve(shares, np.arange(3) - 0.24)
-        numbers = {
-            f"P({name})": f"[{low:.{digits + 1}f}, {high:.{digits + 1}f}]"
-            for name, low, high in zip(names, *y1, strict=True)
-        }
-        for label, model in [("Widths", bending), (f"Widths, n⁽⁰⁾ fixed at {strength:.3g}", rigid)]:
-            numbers[label] = ", ".join(f"{width:.{digits}f}" for width in model.y1.width)
-        return Frame(moving, _story(bending), numbers)
+            shapes |= {"point": in_triangle(shares), "shares": curve(shares, np.arange(3) - 0.24)}
+        digits = max(2, words.decimals(rigid_y1.width.max(), figures=1))
+        numbers = words.probabilities(names, y1, digits + 1)
+        for label, bounds in ("Widths", y1), (f"Widths, n⁽⁰⁾ fixed at {strength:.3g}", rigid_y1):
+            numbers[label] = ", ".join(f"{width:.{digits}f}" for width in bounds.width)
+        return Frame(shapes, _story(bending), numbers)
 
-    controls = [
-        Count(f"count{j}", str(name), _PAGE_COUNTS, int(count), color=style.DATA)
-        for j, (name, count) in enumerate(zip(names, priors.counts, strict=True))
-    ]
+    regions = {
+        "varying set": Area(POSTERIOR, edge=1.4),
+        "fixed set": Area(CONTRAST, edge=1.2, hatch="/////"),
+        "point": Dots(DATA, "observed shares"),
+    }
+    bars = {
+        "varying bars": Area(POSTERIOR, "interval of strengths", edge=1.4),
+        "fixed bars": Area(CONTRAST, "fixed strength", edge=1.2, hatch="/////"),
+        "shares": Dots(DATA),
+    }
+    before = panels.row_bars(varying.y1, 0.08, -0.24)
+    rows = panels.probability_rows(bars, names, before, size=(3.7, 3.0))
+    both = [panels.triangle(regions, names, varying.outline()), rows]
+    controls = sets.count_controls(priors, [0, 1, 2, 3, 4, 5, 10, 20])
     alt = (
         "The prior set and two posterior sets in the triangle, beside each category's intervals. "
         "When the observed shares leave the prior set, the set with an interval of strengths "
         "stretches towards them, and the set with a fixed strength keeps its shape."
     )
-    return Explorer(
-        frame,
-        controls,
-        _panels(varying),
-        alt=alt,
-        second_still={"count0": 2, "count1": 2, "count2": 1},
-    )
+    second = {"count0": 2, "count1": 2, "count2": 1}
+    return Explorer(frame, controls, both, alt=alt, second_still=second)
 
 
-def _story(model: IDM) -> str:
+def _story(model: lk.IDM) -> str:
     if not model.n:
         return "Nothing has been observed yet, so both posterior sets are the prior set."
-    each = {name: model.marginal([name]) for name in model.categories}
-    clashes = [
-        f"{name} (pdc {alone.conflict():.2g})"
-        for name, alone in each.items()
-        if sets.side_of_mean(alone) != "within"
-    ]
-    if not clashes:
-        return "The observed shares lie in the prior set. There is no conflict."
-    return f"The observed shares lie outside the prior set. In conflict: {', '.join(clashes)}."
-
-
-def _panels(priors: IDM) -> list[Panel]:
-    regions = {
-        "varying set": Area(style.POSTERIOR, edge=1.4),
-        "fixed set": Area(style.CONTRAST, opacity=0.1, edge=1.2, hatch="/////"),
-        "point": Dots(style.DATA, "observed shares"),
-    }
-    bars = {
-        "varying bars": Area(style.POSTERIOR, "interval of strengths", edge=1.4),
-        "fixed bars": Area(style.CONTRAST, "fixed strength", opacity=0.1, edge=1.2, hatch="/////"),
-        "shares": Dots(style.DATA),
-    }
-    names, before = priors.categories, panels.row_bars(priors.y1, 0.08, -0.24)
-    return [
-        panels.triangle(regions, names, priors.outline()),
-        panels.probability_rows(bars, names, before, size=(3.7, 3.0)),
-    ]
+    each = {name: model.conflict([name]) for name in model.categories}
+    if clashes := ", ".join(f"{name} (pdc {pdc:.2g})" for name, pdc in each.items() if pdc):
+        return f"The observed shares lie outside the prior set. In conflict: {clashes}."
+    return "The observed shares lie in the prior set. There is no conflict."

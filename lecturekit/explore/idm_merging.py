@@ -3,12 +3,13 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+import lecturekit as lk
 from lecturekit import validation as check
 from lecturekit.explore.engine import Area, Dots, Explorer, Frame, Line, Panel, Slider, Steps
-from lecturekit.imprecise import IDM
-from lecturekit.plot import geometry, style
+from lecturekit.plot.geometry import bars, box, curve
+from lecturekit.plot.style import CONTRAST, DATA, INK, POSTERIOR, PRIOR, literal
 
-_MOST_PARTS = 20
+_PARTS, _XLIM = np.arange(1, 21), (0.5, 20.5)
 
 
 def idm_merging(*, event: str = "red", count: int = 1, n: int = 6, n0: float = 2) -> Explorer:
@@ -28,29 +29,24 @@ def idm_merging(*, event: str = "red", count: int = 1, n: int = 6, n0: float = 2
     """
     n, count = check.whole(n, "n"), check.whole(count, "count")
     check.require(count <= n, count, "count", f"not exceed n = {n}")
-    parts, top = np.arange(1, _MOST_PARTS + 1), 1.05 * (max(count, n - count) + 1)
-
-    def split(inside: int, outside: int) -> np.ndarray:
-        """The counts, when the observations are dealt out evenly to the parts of each side."""
-        sides = [(count, inside), (n - count, outside)]
-        return np.concatenate([(seen + np.arange(k)[::-1]) // k for seen, k in sides])
+    top = 1.05 * (max(count, n - count) + 1)
 
     def frame(outside: int, inside: int, n0: float) -> Frame:
-        k, counts = inside + outside, split(inside, outside)
-        bounds = IDM(range(k), n0=n0).update(counts=counts).predictive_prob(range(inside))
-        laplace = (count + inside) / (n + inside + parts)
+        # The observations are dealt out evenly to the parts of each side.
+        k, sides = inside + outside, [(count, inside), (n - count, outside)]
+        counts = np.concatenate([(seen + np.arange(m)[::-1]) // m for seen, m in sides])
+        lower, upper = lk.IDM(range(k), n0=n0).update(counts=counts).predictive_prob(range(inside))
+        laplace = (count + inside) / (n + inside + _PARTS)
         rule, middles = laplace[outside - 1], (np.arange(k) + 0.5) / k
         shapes = {
-            "seen": geometry.bars(middles, counts, 0.8 / k),
-            "added": geometry.bars(middles, 1, 0.8 / k, bottom=counts),
-            "divide": geometry.curve(inside / k, [0, top]),
-            "idm": geometry.box(0.5, _MOST_PARTS + 0.5, *bounds),
-            "rule": geometry.curve(parts, laplace),
+            "seen": bars(middles, counts, 0.8 / k),
+            "added": bars(middles, 1, 0.8 / k, bottom=counts),
+            "divide": curve(inside / k, [0, top]),
+            "idm": box(*_XLIM, lower, upper),
+            "rule": curve(_PARTS, laplace),
             "now": [(outside, rule)],
         }
-        place = "inside"
-        if not bounds.lower - 1e-12 <= rule <= bounds.upper + 1e-12:
-            place = "below" if rule < bounds.lower else "above"
+        place = "below" if rule < lower - 1e-12 else "above" if rule > upper + 1e-12 else "inside"
         text = (
             f"The rule of succession adds {k} virtual observations and gives {inside} of them to "
             f"{event}. Its answer lies {place} the IDM's interval."
@@ -58,12 +54,12 @@ def idm_merging(*, event: str = "red", count: int = 1, n: int = 6, n0: float = 2
         numbers = {
             "Categories": str(k),
             "Rule of succession": f"{count + inside}/{n + k} = {rule:.3f}",
-            "IDM": f"{bounds:.3f}",
+            "IDM": f"[{lower:.3f}, {upper:.3f}]",
         }
         return Frame(shapes, text, numbers)
 
     # Axis labels have room for a short name only; the sliders and the text give it in full.
-    name = style.literal(event if len(str(event)) <= 14 else "the event")
+    name = literal(event if len(str(event)) <= 14 else "the event")
 
     def name_sides(ax: Axes) -> None:
         ax.set_xticks([0, 1], [name, f"not {name}"])
@@ -72,38 +68,27 @@ def idm_merging(*, event: str = "red", count: int = 1, n: int = 6, n0: float = 2
         ax.tick_params(axis="x", length=0)
         ax.locator_params(axis="y", integer=True)
 
-    tally = Panel(
-        {
-            "seen": Area(style.DATA, "observed", opacity=0.6),
-            "added": Area(style.CONTRAST, "added by the rule", opacity=0.15, edge=1),
-            "divide": Line(style.INK, width=1, style=":"),
-        },
-        xlim=(0, 1),
-        ylim=(0, top),
-        xlabel="categories",
-        ylabel="count",
-        setup=name_sides,
-    )
-    prediction = Panel(
-        {
-            "idm": Area(style.POSTERIOR, "IDM", edge=1),
-            "rule": Line(style.CONTRAST, "rule of succession", style="--", width=1.5),
-            "now": Dots(style.CONTRAST, square=True),
-        },
-        xlim=(0.5, _MOST_PARTS + 0.5),
-        ylim=(0, 1),
-        xlabel=f"parts of “not {name}”",
-        ylabel=f"probability of {name}",
-        xticks=[1, 5, 10, 15, 20],
-    )
+    tally = {
+        "seen": Area(DATA, "observed", opacity=0.6),
+        "added": Area(CONTRAST, "added by the rule", opacity=0.15, edge=1),
+        "divide": Line(INK, width=1, style=":"),
+    }
+    prediction = {
+        "idm": Area(POSTERIOR, "IDM", edge=1),
+        "rule": Line(CONTRAST, "rule of succession", style="--", width=1.5),
+        "now": Dots(CONTRAST, square=True),
+    }
+    xlabel, ylabel = f"parts of “not {name}”", f"probability of {name}"
+    left = Panel(tally, (0, 1), (0, top), "categories", "count", setup=name_sides)
+    right = Panel(prediction, _XLIM, (0, 1), xlabel, ylabel, xticks=[1, 5, 10, 15, 20])
     controls = [
-        Slider("outside", f"Parts of “not {event}”", 1, _MOST_PARTS, 1, 2, color=style.CONTRAST),
-        Slider("inside", f"Parts of “{event}”", 1, _MOST_PARTS, 1, 1, color=style.CONTRAST),
-        Steps("n0", "IDM's strength n⁽⁰⁾", [1, 2, 4], check.number(n0, "n0"), color=style.PRIOR),
+        Slider("outside", f"Parts of “not {event}”", 1, len(_PARTS), 1, 2, color=CONTRAST),
+        Slider("inside", f"Parts of “{event}”", 1, len(_PARTS), 1, 1, color=CONTRAST),
+        Steps("n0", "IDM's strength n⁽⁰⁾", [1, 2, 4], check.number(n0, "n0"), color=PRIOR),
     ]
     alt = (
         "Bars of the counts, each topped by the one observation that the rule of succession adds. "
         "Beside them, the IDM's interval is a level band, and the rule a curve that falls as the "
         "other categories are split."
     )
-    return Explorer(frame, controls, [tally, prediction], alt=alt, second_still={"outside": 15})
+    return Explorer(frame, controls, [left, right], alt=alt, second_still={"outside": 15})

@@ -18,9 +18,9 @@ from lecturekit.explore.engine import (
     Slider,
     Steps,
 )
-from lecturekit.explore.shared.laws import continuous
-from lecturekit.explore.shared.words import decimals
-from lecturekit.plot import curves, geometry, shapes, style
+from lecturekit.explore.shared import words
+from lecturekit.plot import curves, geometry, shapes
+from lecturekit.plot.style import CONTRAST, INK, POSTERIOR, THETA
 
 
 def loss(
@@ -37,15 +37,13 @@ def loss(
     >>> lk.explore.loss(lk.Beta(2, 6)).at(kind="quadratic").numbers["Bayes estimate"]
     '0.250'
     """
-    law = lk.Beta(4, 17) if posterior is None else continuous(posterior)
-    ratio = check.positive(check.number(ratio, "ratio"), "ratio")
+    law = lk.Beta(4, 17) if posterior is None else shapes.with_density(posterior)
+    ratio = check.positive(ratio, "ratio")
     spread = check.number(law.std(), "the posterior's standard deviation")
-    step = float(f"{spread / 8:.0e}")
-    epsilon = float(f"{4 * step:.0e}") if epsilon is None else lk.ToleranceLoss(epsilon).epsilon
-    digits = decimals(figures=1, size=spread / 80)
+    step = words.rounded(spread / 8, 1)
+    epsilon = words.rounded(4 * step, 1) if epsilon is None else lk.ToleranceLoss(epsilon).epsilon
     xlim = shapes.view(law)
-    actions = np.linspace(*xlim, 161)
-    density = curves.density_curve(law, xlim)
+    actions, density = np.linspace(*xlim, 161), curves.density_curve(law, xlim)
     top = curves.height(density)
 
     @cache
@@ -53,22 +51,19 @@ def loss(
         best = lk.bayes_estimate(law, chosen)
         expected, least = (lk.expected_loss(law, chosen, a) for a in (actions, best))
         theta = np.union1d(np.linspace(*xlim, 601), np.clip(best, *xlim))
-        cost = chosen(theta, best)
-        reach = getattr(chosen, "epsilon", None)
+        cost, unit = chosen(theta, best), expected.max() or 1
         drawn = {
             "posterior": density,
             "cost": geometry.curve(theta, top * cost / (cost.max() or 1)),
             "estimate": [(best, 0), (best, top)],
-            "expected": geometry.curve(actions, expected / (expected.max() or 1)),
-            "drop": [(best, 0), (best, least / (expected.max() or 1))],
-            "least": [(best, least / (expected.max() or 1))],
+            "expected": geometry.curve(actions, expected / unit),
+            "drop": [(best, 0), (best, least / unit)],
+            "least": [(best, least / unit)],
         }
-        if reach is not None:
-            drawn["window"] = curves.under_density(
-                law, [lk.Interval(best - reach, best + reach)], xlim
-            )
+        if isinstance(chosen, lk.ToleranceLoss):
+            drawn["window"] = curves.under(density, [best + chosen.epsilon * np.array([-1, 1])])
         numbers = {
-            "Bayes estimate": f"{best:.{digits}f}",
+            "Bayes estimate": f"{best:.{words.decimals(spread / 80, figures=1)}f}",
             "Its expected loss": f"{least:.3g}",
             "Probability below it": f"{law.cdf(best):.3f}",
         }
@@ -79,46 +74,38 @@ def loss(
             text = f"An underestimate costs {ratio:g} for every 1 that an overestimate costs. "
             text += f"The best estimate is the {ratio / (ratio + 1):.4g}-quantile."
             return picture(lk.LinearLoss(under=ratio, over=1), text)
-        if kind == "tolerance":
-            text = "Under tolerance loss the best estimate is the centre of the most probable "
-            return picture(lk.ToleranceLoss(epsilon), text + f"window of width {2 * epsilon:.3g}.")
-        if kind == "absolute":
-            text = "Under absolute loss the best estimate is the posterior median."
-            return picture(lk.AbsoluteLoss(), text)
-        text = "Under quadratic loss the best estimate is the posterior mean."
-        return picture(lk.QuadraticLoss(), text)
+        chosen, answer = {
+            "quadratic": (lk.QuadraticLoss(), "posterior mean"),
+            "absolute": (lk.AbsoluteLoss(), "posterior median"),
+            "tolerance": (
+                lk.ToleranceLoss(epsilon),
+                f"centre of the most probable window of width {2 * epsilon:.3g}",
+            ),
+        }[kind]
+        return picture(chosen, f"Under {kind} loss the best estimate is the {answer}.")
 
-    marks = {
-        "window": Area(style.POSTERIOR, overflow=True),
-        "posterior": Line(style.POSTERIOR, "posterior"),
-        "cost": Line(style.CONTRAST, "loss (scaled)", style="--", width=1.6),
-        "estimate": Line(style.INK, "estimate", style=":", width=1.4),
+    before = {
+        "window": Area(POSTERIOR, overflow=True),
+        "posterior": Line(POSTERIOR, "posterior"),
+        "cost": Line(CONTRAST, "loss (scaled)", style="--", width=1.6),
+        "estimate": Line(INK, "estimate", style=":", width=1.4),
     }
-    left = Panel(marks, xlim=xlim, ylim=(0, 1.05 * top), xlabel=style.THETA, ylabel="density")
-    right = Panel(
-        {
-            "expected": Line(style.CONTRAST, "posterior expected loss"),
-            "drop": Line(style.INK, style=":", width=1.4),
-            "least": Dots(style.INK, "minimum"),
-        },
-        xlim=xlim,
-        ylim=(0, 1.05),
-        xlabel="estimate $a$",
-        ylabel="expected loss (scaled)",
-    )
-    ratios = [0.05, 0.1, 0.2, 0.25, 0.5, 1, 2, 3, 4, 5, 9, 19]
+    averaged = {
+        "expected": Line(CONTRAST, "posterior expected loss"),
+        "drop": Line(INK, style=":", width=1.4),
+        "least": Dots(INK, "minimum"),
+    }
+    left = Panel(before, xlim, (0, 1.05 * top), THETA, "density")
+    right = Panel(averaged, xlim, (0, 1.05), "estimate $a$", "expected loss (scaled)")
+    ratios, most = [0.05, 0.1, 0.2, 0.25, 0.5, 1, 2, 3, 4, 5, 9, 19], 20 * step
     controls = [
         Choice("kind", "Loss", ["quadratic", "absolute", "linear", "tolerance"], kind),
         Steps("ratio", "Cost ratio", ratios, ratio, only_if=("kind", "linear")),
-        Slider(
-            "epsilon", "Tolerance ε", step, 20 * step, step, epsilon, only_if=("kind", "tolerance")
-        ),
+        Slider("epsilon", "Tolerance ε", step, most, step, epsilon, only_if=("kind", "tolerance")),
     ]
-    return Explorer(
-        frame,
-        controls,
-        [left, right],
-        alt="A posterior density with the loss of the best estimate drawn over it. Beside it, the "
-        "posterior expected loss of every estimate, with its minimum marked.",
-        second_still={"ratio": 0.25} if kind == "linear" else {},
+    alt = (
+        "A posterior density with the loss of the best estimate drawn over it. Beside it, the "
+        "posterior expected loss of every estimate, with its minimum marked."
     )
+    second = {"ratio": 0.25} if kind == "linear" else {}
+    return Explorer(frame, controls, [left, right], alt=alt, second_still=second)

@@ -7,8 +7,9 @@ from numpy.typing import ArrayLike
 from lecturekit import labels
 from lecturekit import validation as check
 from lecturekit.explore.engine import Area, Dots, Explorer, Frame, Line, Panel, Slider
-from lecturekit.explore.shared import panels
-from lecturekit.plot import geometry, style
+from lecturekit.explore.shared import panels, words
+from lecturekit.plot.geometry import curve
+from lecturekit.plot.style import DATA, POSTERIOR, PRIOR
 
 # Coaching effects in eight schools, and their standard errors (Rubin 1981).
 _EFFECTS = dict(zip("ABCDEFGH", (28, 8, -3, 7, -1, 1, 18, 12), strict=True))
@@ -31,31 +32,26 @@ def pooling(estimates: ArrayLike | None = None, errors: ArrayLike | None = None)
         raise ValueError("give both estimates and errors, or neither for the eight schools")
     x, groups = labels.vector(_EFFECTS if estimates is None else estimates, "estimates", "group")
     check.require(2 <= len(x) <= 12, len(x), "the number of estimates", "be from 2 to 12")
-    sigma = groups.read(_ERRORS if errors is None else errors, "errors")
-    check.positive(sigma, "errors")
+    sigma = check.positive(groups.read(_ERRORS if errors is None else errors, "errors"), "errors")
     rows, top = np.arange(len(x)), int(x.argmax())
-    name = groups.names[top] if groups.given else "the highest"
-    reach = max(np.ptp(x), 2 * np.median(sigma))
-    step = float(f"{reach / 30:.0e}")
-    slider = Slider("spread", "Spread ρ", 0, 40 * step, step, 0, color=style.PRIOR)
+    step = words.rounded(max(np.ptp(x), 2 * np.median(sigma)) / 30, 1)
     spreads = np.linspace(0, 40 * step, 201)
     logs = np.array([_given(spread, x, sigma)[2] for spread in spreads])
 
     def frame(spread: float) -> Frame:
         centre, variance, log_likelihood = _given(spread, x, sigma)
         w = sigma**2 / (sigma**2 + spread**2)
-        mean = w * centre + (1 - w) * x
-        sd = np.sqrt(w * spread**2 + w**2 * variance)
+        mean, sd = w * centre + (1 - w) * x, np.sqrt(w * spread**2 + w**2 * variance)
         likelihood = np.exp(log_likelihood - logs.max())
         shapes = {
-            "centre": geometry.curve(centre, [-0.5, len(x) - 0.5]),
+            "centre": curve(centre, [-0.5, len(x) - 0.5]),
             "bars": panels.row_bars((mean - sd, mean + sd), 0.2),
-            "means": geometry.curve(mean, rows),
+            "means": curve(mean, rows),
             "now": [(spread, likelihood)],
         }
         text = f"The estimates move {w.min():.0%} to {w.max():.0%} of the way to the common mean."
         numbers = {
-            f"Mean of {name}": f"{mean[top]:.3g}",
+            f"Mean of {groups.names[top] if groups.given else 'the highest'}": f"{mean[top]:.3g}",
             "Its standard deviation": f"{sd[top]:.3g}",
             "Its prior weight w": f"{w[top]:.2f}",
             "Relative likelihood": f"{likelihood:.2f}",
@@ -63,38 +59,27 @@ def pooling(estimates: ArrayLike | None = None, errors: ArrayLike | None = None)
         return Frame(shapes, text if spread else "Full pooling: all groups are alike.", numbers)
 
     def observed(ax: Axes) -> None:
-        ax.plot(x, rows, "x", color=style.DATA, mew=2, label="observed")
+        ax.plot(x, rows, "x", color=DATA, mew=2, label="observed")
 
     def likelihoods(ax: Axes) -> None:
-        ax.plot(spreads, np.exp(logs - logs.max()), color=style.DATA, label="likelihood")
+        ax.plot(spreads, np.exp(logs - logs.max()), color=DATA, label="likelihood")
+        ax.set(xlabel=r"spread $\rho$", ylabel="relative likelihood")
 
     marks = {
-        "centre": Line(style.PRIOR, width=1.2, style="--"),
-        "bars": Area(style.POSTERIOR),
-        "means": Dots(style.POSTERIOR, "posterior mean ± sd"),
+        "centre": Line(PRIOR, width=1.2, style="--"),
+        "bars": Area(POSTERIOR),
+        "means": Dots(POSTERIOR, "posterior mean ± sd"),
     }
-    effects = Panel(
-        marks,
-        xlim=(min(x - sigma), max(x + sigma)),
-        ylim=(len(x) - 0.5, -0.5),
-        xlabel="effect",
-        yticks=dict(enumerate(map(style.literal, groups.names))),
-        setup=observed,
-    )
-    support = Panel(
-        {"now": Dots(style.PRIOR, "chosen spread", size=9)},
-        xlim=(-step, 41 * step),
-        ylim=(-0.03, 1.05),
-        xlabel=r"spread $\rho$",
-        ylabel="relative likelihood",
-        setup=likelihoods,
-    )
+    xlim, now = (min(x - sigma), max(x + sigma)), Dots(PRIOR, "chosen spread", size=9)
+    left = panels.named_rows(marks, groups.names, xlim, "effect", observed)
+    right = Panel({"now": now}, (-step, 41 * step), (-0.03, 1.05), setup=likelihoods)
+    slider = Slider("spread", "Spread ρ", 0, 40 * step, step, 0, color=PRIOR)
     alt = (
         "Each group's posterior beside its observed estimate, and the likelihood of the spread. "
         "As the spread grows, the posteriors leave the common mean for their own estimates."
     )
     second = {"spread": slider.values[15]}
-    return Explorer(frame, [slider], [effects, support], alt=alt, second_still=second)
+    return Explorer(frame, [slider], [left, right], alt=alt, second_still=second)
 
 
 def _given(spread: float, x: np.ndarray, sigma: np.ndarray) -> tuple[float, float, float]:

@@ -1,25 +1,22 @@
 """A set's band of fitted lines, and three intervals for the slope, as the prior slope moves."""
 
-import math
-
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from lecturekit.distributions import InverseGamma, Normal
+import lecturekit as lk
 from lecturekit.explore.engine import Area, Explorer, Frame, Line, Panel, Steps
-from lecturekit.explore.shared.words import decimals, round_values
-from lecturekit.imprecise.regression_set import RegressionSet
-from lecturekit.intervals import Interval
-from lecturekit.models import Regression
-from lecturekit.plot import geometry, style
+from lecturekit.explore.shared import sets
+from lecturekit.explore.shared.words import decimals, round_values, rounded
+from lecturekit.plot import geometry
 from lecturekit.plot.fits import column_name
+from lecturekit.plot.style import CONTRAST, DATA, POSTERIOR, PRIOR
 
 _SLOPE = np.array([0.0, 1.0])
 
 
 def regression(
-    priors: RegressionSet | None = None, x: ArrayLike | None = None, y: ArrayLike | None = None
+    priors: lk.RegressionSet | None = None, x: ArrayLike | None = None, y: ArrayLike | None = None
 ) -> Explorer:
     """Turn the prior lines away from the data, and watch the band of fitted lines open.
 
@@ -37,9 +34,9 @@ def regression(
     if priors is None and x is None and y is None:
         xlabel, ylabel = "temperature (°C)", "daily use (kWh)"
         x, y = np.arange(-9, 10, 2), [49, 42, 43, 35, 29, 27, 27, 23, 12, 13]
-        model = Regression(np.vander(x, 2, increasing=True))
-        priors = RegressionSet(model, (1, 25), [27, -2.3], [33, -1.7], sigma=3)
-    if not isinstance(priors, RegressionSet) or priors.n:
+        model = lk.Regression(np.vander(x, 2, increasing=True))
+        priors = lk.RegressionSet(model, (1, 25), [27, -2.3], [33, -1.7], sigma=3)
+    if not isinstance(priors, lk.RegressionSet) or priors.n:
         raise TypeError(f"priors must be a RegressionSet before any data, but got {priors!r}")
     model, sigma, (lower, upper) = priors.model, priors.sigma, priors.y0
     places, responses = model._column(x, "x"), model._column(y, "y")
@@ -47,19 +44,20 @@ def regression(
 
     estimate, centre = model.least_squares(responses), (lower + upper) / 2
     error = sigma * float(model._spread(_SLOPE) / model.n) ** 0.5
-    classical = Normal(mu=estimate[1], sigma=error).central_interval()
-    start, digits = float(f"{centre[1]:.10g}"), decimals(error, figures=2)
+    classical = lk.Normal(mu=estimate[1], sigma=error).central_interval()
+    start, digits = rounded(centre[1], 10), decimals(error, figures=2)
     least, most = min(start, estimate[1] - 6 * error), max(start, estimate[1] + 12 * error)
-    slopes = round_values(least, most, 40, Interval(-np.inf, np.inf))
-    middle = float(f"{math.sqrt(priors.n0.lower * priors.n0.upper):.10g}")
-    variance = InverseGamma(shape=3, scale=2 * sigma**2)  # has mean σ²
+    slopes = round_values(least, most, 40, (-np.inf, np.inf))
+    middle = rounded(sets.fixed_strength(priors.n0), 10)
+    variance = lk.InverseGamma(shape=3, scale=2 * sigma**2)  # has mean σ²
     margin = 0.04 * np.ptp(places)
     t = np.linspace(places.min() - margin, places.max() + margin, 79)
     rows = np.vander(t, 2, increasing=True)
 
     def frame(slope: float, weakest: float, strongest: float) -> Frame:
         turn = (slope - centre[1]) * _SLOPE
-        before = RegressionSet(model, (weakest, strongest), lower + turn, upper + turn, sigma=sigma)
+        strengths = (weakest, strongest)
+        before = lk.RegressionSet(model, strengths, lower + turn, upper + turn, sigma=sigma)
         after = before.update(responses)
         prior = model.prior(n0=middle, y0=centre + turn, variance=variance)
         fit, members = model.posterior(prior, responses), after.marginal(_SLOPE)
@@ -85,40 +83,38 @@ def regression(
         return Frame(shapes, text, numbers)
 
     def draw_data(ax: Axes) -> None:
-        ax.plot(places, responses, "o", color=style.DATA, ms=5, mew=0, label="data", zorder=4)
+        ax.plot(places, responses, "o", color=DATA, ms=5, mew=0, label="data", zorder=4)
 
     def draw_rows(ax: Axes) -> None:
         ax.spines["left"].set_visible(False)
-        ax.plot(classical, [0, 0], color=style.DATA, linewidth=5, solid_capstyle="butt")
+        ax.set_xlabel("95% interval for the slope")
+        ax.plot(classical, [0, 0], color=DATA, linewidth=5, solid_capstyle="butt")
         names = ["least squares", f"single prior, strength {middle:.3g}", "set of priors"]
         for row, name in enumerate(names):
             ax.text(0.02, row - 0.17, name, va="bottom", transform=ax.get_yaxis_transform())
 
     bands = {
-        "before": Area(style.PRIOR, "prior lines", opacity=0.12, edge=1, style="--"),
-        "after": Area(style.POSTERIOR, "fitted lines", opacity=0.35, edge=1.4),
+        "before": Area(PRIOR, "prior lines", opacity=0.12, edge=1, style="--"),
+        "after": Area(POSTERIOR, "fitted lines", opacity=0.35, edge=1.4),
     }
-    bars = {"single": Line(style.CONTRAST, width=5), "union": Line(style.POSTERIOR, width=5)}
+    bars = {"single": Line(CONTRAST, width=5), "union": Line(POSTERIOR, width=5)}
     reach = responses.min() - sigma, responses.max() + sigma
-    panels = [
-        Panel(bands, xlim=(t[0], t[-1]), ylim=reach, xlabel=xlabel, ylabel=ylabel, setup=draw_data),
-        Panel(bars, xlim=(slopes[0], slopes[-1]), ylim=(2.5, -0.7), yticks=[], setup=draw_rows,
-              xlabel="95% interval for the slope"),
-    ]  # fmt: skip
+    left = Panel(bands, (t[0], t[-1]), reach, xlabel, ylabel, setup=draw_data)
+    right = Panel(bars, (slopes[0], slopes[-1]), (2.5, -0.7), yticks=[], setup=draw_rows)
     low, high = priors.n0
     controls = [
-        Steps("slope", "Centre of the prior slopes", slopes, start, color=style.PRIOR),
-        Steps("weakest", "Least strength", [low / 5, middle], low, color=style.PRIOR),
-        Steps("strongest", "Greatest strength", [middle, 4 * high], high, color=style.PRIOR),
+        Steps("slope", "Centre of the prior slopes", slopes, start, color=PRIOR),
+        Steps("weakest", "Least strength", [low / 5, middle], low, color=PRIOR),
+        Steps("strongest", "Greatest strength", [middle, 4 * high], high, color=PRIOR),
     ]
     alt = (
         "Data with a band of prior lines and a band of fitted lines, beside three intervals for "
         "the slope. As the prior lines turn away from the data, the fitted band opens at its ends."
     )
-    return Explorer(frame, controls, panels, alt=alt, second_still={"slope": slopes[-1]})
+    return Explorer(frame, controls, [left, right], alt=alt, second_still={"slope": slopes[-1]})
 
 
-def _require_straight_line(model: Regression, x: np.ndarray) -> None:
+def _require_straight_line(model: lk.Regression, x: np.ndarray) -> None:
     """The columns of X are 1 and x exactly if X fits those two perfectly, with unit vectors."""
     fits = [model._solver.fit(column) for column in (np.ones_like(x), x)]
     if len(model.names) != 2 or not all(

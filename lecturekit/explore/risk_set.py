@@ -3,23 +3,17 @@
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 
 import lecturekit as lk
 from lecturekit import validation as check
-from lecturekit.decision import DecisionProblem
 from lecturekit.explore.engine import Dots, Explorer, Frame, Line, Panel, Slider
-from lecturekit.explore.shared.words import decimals
-from lecturekit.plot import decision_shapes, style
-from lecturekit.plot.decisions import draw_risks
+from lecturekit.explore.shared import words
+from lecturekit.plot import decision_shapes, decisions
+from lecturekit.plot.style import INK, POSTERIOR, PRIOR
 
 
-def _shuttle_rules() -> DecisionProblem:
-    shuttle = DecisionProblem([[0, 9], [1, 0]], ["launch", "postpone"], ["harmless", "harmful"])
-    counts = (lk.Bernoulli().predictive(lk.Discrete([chance], [1]), n=4) for chance in (0.15, 0.6))
-    return shuttle.with_data([count.pmf(np.arange(5)) for count in counts])
-
-
-def risk_set(problem: DecisionProblem | None = None, probability: float = 0.05) -> Explorer:
+def risk_set(problem: lk.DecisionProblem | None = None, probability: float = 0.05) -> Explorer:
     """The risks of all rules in the plane, and the line of the prior that picks the Bayes rule.
 
     Args:
@@ -32,18 +26,19 @@ def risk_set(problem: DecisionProblem | None = None, probability: float = 0.05) 
     """
     rules = _shuttle_rules() if problem is None else problem
     decision_shapes.require_two_states(rules)
-    start = check.probability(check.number(probability, "probability"), "probability")
+    start = check.probability(probability, "probability")
     names = decision_shapes.short_names(rules)
     risks = dict(zip(rules.actions, rules.loss, strict=True))
     kind = "rule" if decision_shapes.has_rules(rules) else "action"
     lowest = decision_shapes.lowest_line(rules.loss)
-    digits = decimals(figures=1, size=decision_shapes.spans(lowest)[1] / 100)
+    bottom, height = lowest[:, 1].min(), decision_shapes.spans(lowest)[1]
+    digits = words.decimals(height / 100, figures=1)
 
     def frame(probability: float) -> Frame:
         prior = [1 - probability, probability]
         best, least = rules.bayes_actions(prior), rules.bayes_risk(prior)
         first, second = risks[best[0]]
-        drawn = {
+        shapes = {
             "line": decision_shapes.prior_line(rules, prior),
             "best": [risks[rule] for rule in best],
             "tangent": [(0, first), (1, second)],
@@ -57,40 +52,38 @@ def risk_set(problem: DecisionProblem | None = None, probability: float = 0.05) 
             "Its risks": f"{first:,.{digits}f} and {second:,.{digits}f}",
             "Bayes risk": f"{least:,.{digits}f}",
         }
-        return Frame(drawn, text, numbers)
+        return Frame(shapes, text, numbers)
 
+    def draw_lowest(ax: Axes) -> None:
+        ax.plot(*lowest.T, color=POSTERIOR, lw=1.6, label="smallest")
+        ax.set_xlabel(decision_shapes.state_axis("prior probability of", rules))
+
+    plane = {
+        "line": Line(PRIOR, "prior's line", style="--", width=1.6, overflow=True),
+        "best": Dots(INK, f"Bayes {kind}", size=9),
+    }
+    curve = {
+        "tangent": Line(INK, f"this {kind}", style=":", width=1.4, overflow=True),
+        "least": Dots(INK, size=9),
+    }
     low, span = rules.loss.min(axis=0), decision_shapes.spans(rules.loss)
-    xlim, ylim = np.transpose([low - 0.08 * span, low + 1.05 * span])
-    plane = Panel(
-        {
-            "line": Line(style.PRIOR, "prior's line", style="--", width=1.6, overflow=True),
-            "best": Dots(style.INK, f"Bayes {kind}", size=9),
-        },
-        xlim=tuple(xlim),
-        ylim=tuple(ylim),
-        setup=lambda ax: draw_risks(ax, rules),
-    )
-    bottom, height = lowest[:, 1].min(), decision_shapes.spans(lowest)[1]
-    curve = Panel(
-        {
-            "tangent": Line(style.INK, f"this {kind}", style=":", width=1.4, overflow=True),
-            "least": Dots(style.INK, size=9),
-        },
-        xlim=(0, 1),
-        ylim=(bottom, bottom + 1.5 * height),
-        xlabel=decision_shapes.state_axis("prior probability of", rules),
-        ylabel="Bayes risk",
-        setup=lambda ax: ax.plot(*lowest.T, color=style.POSTERIOR, lw=1.6, label="smallest"),
-    )
+    xlim, ylim = zip(low - 0.08 * span, low + 1.05 * span, strict=True)
+    left = Panel(plane, xlim, ylim, setup=lambda ax: decisions.draw_risks(ax, rules))
+    heights = (bottom, bottom + 1.5 * height)
+    right = Panel(curve, (0, 1), heights, ylabel="Bayes risk", setup=draw_lowest)
     label = f"Prior probability of “{rules.states[1]}”"
-    return Explorer(
-        frame,
-        [Slider("probability", label, 0, 1, 0.002, start, color=style.PRIOR)],
-        [plane, curve],
-        alt=f"The two risks of every {kind} as points, with a line that turns with the prior and "
-        f"touches them at the Bayes {kind}. Beside it, the smallest Bayes risk against the prior.",
-        second_still={"probability": 0.5},
+    slider = Slider("probability", label, 0, 1, 0.002, start, color=PRIOR)
+    alt = (
+        f"The two risks of every {kind} as points, with a line that turns with the prior and "
+        f"touches them at the Bayes {kind}. Beside it, the smallest Bayes risk against the prior."
     )
+    return Explorer(frame, [slider], [left, right], alt=alt, second_still={"probability": 0.5})
+
+
+def _shuttle_rules() -> lk.DecisionProblem:
+    shuttle = lk.DecisionProblem([[0, 9], [1, 0]], ["launch", "postpone"], ["harmless", "harmful"])
+    counts = (lk.Bernoulli().predictive(lk.Discrete([chance], [1]), n=4) for chance in (0.15, 0.6))
+    return shuttle.with_data([count.pmf(np.arange(5)) for count in counts])
 
 
 def _in_words(rule: Any) -> str:

@@ -1,25 +1,19 @@
 """Single robust priors beside a set of priors, as the sample mean leaves the prior guess."""
 
-from functools import cache
+from functools import cache, partial
+from typing import Any
 
 from matplotlib.axes import Axes
 
-from lecturekit.distributions import Mixture, StudentT
-from lecturekit.explore.engine import Area, Dots, Explorer, Frame, Line, Panel, Slider, Steps
+import lecturekit as lk
+from lecturekit.explore.engine import Area, Dots, Explorer, Frame, Line, Slider, Steps
 from lecturekit.explore.shared import panels, sets
-from lecturekit.intervals import Interval
-from lecturekit.models import NormalMean
-from lecturekit.plot import curves, geometry, style
+from lecturekit.plot import curves, geometry
+from lecturekit.plot.style import CONTRAST, DATA, GREY, INK, POSTERIOR, PRIOR
 
-_SIZE, _XLIM = 10, (2.4, 9)
-_COLORS = {
-    "rigid": style.PRIOR,
-    "no prior": style.DATA,
-    "mixture": style.CONTRAST,
-    "t prior": style.INK,
-    "set": style.POSTERIOR,
-}
-_ROWS = {name: row for row, name in enumerate(_COLORS)}
+_XLIM = (2.4, 9)
+_ROWS = ["rigid", "no prior", "mixture", "t prior", "set"]
+_LOOKS = [(PRIOR, "--"), (DATA, ":"), (CONTRAST, "-"), (INK, "-.")]
 
 
 def rivals(mean: float = 3.5, doubt: float = 0.2) -> Explorer:
@@ -32,78 +26,50 @@ def rivals(mean: float = 3.5, doubt: float = 0.2) -> Explorer:
     >>> numbers["Mixture"], numbers["t prior"], numbers["Set"]
     ('7.59', '7.91', '[4.43, 7.64]')
     """
-    model = NormalMean(sigma=1)
+    model, priors = lk.NormalMean(sigma=1), sets.given_or_example(None, (1, 25))
     rigid, weak = (model.prior(n0=n0, y0=3.5) for n0 in (25, 1))
-    heavy, priors = StudentT(df=3, mu=3.5, sigma=0.2), sets.given_or_example(None, (1, 25))
-
-    def bar(name: str, ends: Interval, half: float = 0.1) -> geometry.Vertices:
-        return geometry.box(ends.lower, ends.upper, _ROWS[name] - half, _ROWS[name] + half)
+    flat, heavy = model.flat_prior(), lk.StudentT(df=3, mu=3.5, sigma=0.2)
 
     @cache
-    def without_mixture(mean: float) -> tuple[dict[str, geometry.Vertices], list[float], Interval]:
-        laws = {
-            name: model.posterior(prior, n=_SIZE, total=_SIZE * mean)
-            for name, prior in {
-                "rigid": rigid,
-                "no prior": model.flat_prior(),
-                "t prior": heavy,
-            }.items()
-        }
-        after = sets.after_mean(priors, _SIZE, mean)
-        shapes = {name: bar(name, d.central_interval(0.95)) for name, d in laws.items()}
-        shapes |= {f"{name} density": curves.density_curve(d, _XLIM) for name, d in laws.items()}
-        shapes["set"] = bar("set", after.hpd_union(0.95))
-        shapes["set means"] = bar("set", after.y1, half=0.22)
-        return shapes, [d.mean() for d in laws.values()], after.y1
+    def answer(row: int, prior: lk.Distribution, mean: float) -> tuple[Any, dict]:
+        law = model.posterior(prior, n=10, total=10 * mean)
+        bar = panels.row_bars(law.central_interval(0.95), 0.1, row)
+        return law, {_ROWS[row]: bar, f"{_ROWS[row]} density": curves.density_curve(law, _XLIM)}
 
     def frame(mean: float, doubt: float) -> Frame:
-        shapes, (stiff, flat, tailed), y1 = without_mixture(mean)
-        mixture = Mixture([rigid, weak], [1 - doubt, doubt])
-        mixed = model.posterior(mixture, n=_SIZE, total=_SIZE * mean)
-        shapes = shapes | {
-            "mixture": bar("mixture", mixed.central_interval(0.95)),
-            "mixture density": curves.density_curve(mixed, _XLIM),
-            "means": geometry.curve([stiff, flat, mixed.mean(), tailed], range(4)),
-        }
-        weight = mixed.weights[1]
+        after, laws = sets.after_mean(priors, 10, mean), []
+        shapes = {"set": panels.row_bars(after.hpd_union(0.95), 0.1, 4)}
+        shapes["set means"] = panels.row_bars(after.y1, 0.22, 4)
+        mixture = lk.Mixture([rigid, weak], [1 - doubt, doubt])
+        for row, prior in enumerate([rigid, flat, mixture, heavy]):
+            law, drawn = answer(row, prior, mean)
+            laws.append(law)
+            shapes |= drawn
+        means = [law.mean() for law in laws]
+        shapes["means"] = geometry.curve(means, range(4))
         text = (
-            f"The weight of the mixture's weak part has gone from {doubt:g} to {weight:.2f}. "
-            f"The set's estimates are up to {y1.width:.2f} apart."
+            f"The weight of the mixture's weak part has gone from {doubt:g} to "
+            f"{laws[2].weights[1]:.2f}. The set's estimates are up to {after.y1.width:.2f} apart."
         )
-        estimates = {"Rigid": stiff, "Mixture": mixed.mean(), "t prior": tailed, "Set": y1}
+        estimates = {"Rigid": means[0], "Mixture": means[2], "t prior": means[3], "Set": after.y1}
         return Frame(shapes, text, {name: f"{value:.2f}" for name, value in estimates.items()})
 
-    def setup(ax: Axes) -> None:
-        ax.tick_params(axis="y", length=0)
-        ax.spines["left"].set_visible(False)
-        ax.axvline(3.5, color=style.GREY, linewidth=1, linestyle=":", label="the records' value")
-
-    bars = {name: Area(color, edge=1.2) for name, color in _COLORS.items()}
-    means = {
-        "set means": Area(style.POSTERIOR, opacity=0.9),
-        "means": Dots(style.INK, "estimate", size=6),
+    singles = list(zip(_ROWS, _LOOKS, strict=False))
+    bars = {name: Area(color, edge=1.2) for name, (color, _) in singles} | {
+        "set": Area(POSTERIOR, edge=1.2),
+        "set means": Area(POSTERIOR, opacity=0.9),
+        "means": Dots(INK, "estimate", size=6),
     }
-    intervals = Panel(
-        bars | means,
-        xlim=_XLIM,
-        ylim=(4.5, -0.5),
-        xlabel=r"95% interval for $\mu$",
-        yticks=dict(enumerate(_ROWS)),
-        setup=setup,
-    )
-    dashes = {"rigid": "--", "no prior": ":", "mixture": "-", "t prior": "-."}
-    lines = {f"{k} density": Line(_COLORS[k], k, width=1.6, style=s) for k, s in dashes.items()}
+    lines = {f"{name} density": Line(c, name, width=1.6, style=s) for name, (c, s) in singles}
+    records = partial(Axes.axvline, x=3.5, color=GREY, lw=1, ls=":", label="the records' value")
+    left = panels.named_rows(bars, _ROWS, _XLIM, r"95% interval for $\mu$", records)
+    right = panels.densities(lines, _XLIM, 2.5, r"$\mu$", ylabel="posterior density")
     controls = [
-        Slider("mean", "Sample mean", 3.5, 8, 0.1, mean, color=style.DATA),
-        Steps(
-            "doubt", "Prior weight of the weak part", [0.01, 0.2, 0.5], doubt, color=style.CONTRAST
-        ),
+        Slider("mean", "Sample mean", 3.5, 8, 0.1, mean, color=DATA),
+        Steps("doubt", "Prior weight of the weak part", [0.01, 0.2, 0.5], doubt, color=CONTRAST),
     ]
-    return Explorer(
-        frame,
-        controls,
-        [intervals, panels.densities(lines, _XLIM, 2.5, r"$\mu$", ylabel="posterior density")],
-        alt="Five intervals and four posterior densities. As the sample mean rises, the mixture "
-        "and the t prior widen and then follow it, the rigid prior lags, and the set stretches.",
-        second_still={"mean": 6.5},
+    alt = (
+        "Five intervals and four posterior densities. As the sample mean rises, the mixture "
+        "and the t prior widen and then follow it, the rigid prior lags, and the set stretches."
     )
+    return Explorer(frame, controls, [left, right], alt=alt, second_still={"mean": 6.5})

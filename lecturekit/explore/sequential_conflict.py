@@ -1,18 +1,18 @@
 """The set of posterior parameters, observation by observation."""
 
-from functools import partial
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
+import lecturekit as lk
 from lecturekit import labels
 from lecturekit import validation as check
 from lecturekit.explore.engine import Area, Dots, Explorer, Frame, Line, Observations, Panel
-from lecturekit.explore.shared import panels, sets
-from lecturekit.explore.shared.words import decimals
-from lecturekit.imprecise import PriorSet
-from lecturekit.plot import geometry, style
+from lecturekit.explore.shared import panels, sets, words
+from lecturekit.plot.geometry import band, curve
+from lecturekit.plot.style import DATA, POSTERIOR, PRIOR, Y1, literal
 
 # Invented: five readings as expected, five near 8, and thirty a little above 3.
 _READINGS = (
@@ -24,7 +24,7 @@ _READINGS = (
 
 
 def sequential_conflict(
-    priors: PriorSet | None = None, data: Any = None, *, start: int = 10
+    priors: lk.PriorSet | None = None, data: Any = None, *, start: int = 10
 ) -> Explorer:
     r"""Step through a series, and watch the posterior set bend under conflict and recover.
 
@@ -53,82 +53,60 @@ def sequential_conflict(
         raise ValueError("data must hold the observations to step through")
     names, start = _names(data), check.whole(start, "start")
     label = "Observations up to" if names else "Observations seen"
-    control = Observations("seen", label, series, start, names=names, color=style.DATA)
+    control = Observations("seen", label, series, start, names=names, color=DATA)
 
-    history = [priors]
-    for x in series:
-        history.append(history[-1].update([x]))
+    history = list(accumulate(series, lambda before, x: before.update([x]), initial=priors))
     steps = np.arange(len(history))
     lower, upper = np.transpose([tuple(after.y1) for after in history])
     totals = np.array([after.total for after in history])
     statistics, means = np.diff(totals), totals[1:] / steps[1:]
     # Without conflict only the strongest priors count.
     calm = priors.y0.width * priors.n0.upper / (priors.n0.upper + steps)
-    widest = (upper - lower).max()
-    right, is_box = history[-1].n1.upper, sets.is_box(priors)
+    strongest, is_box = history[-1].n1.upper, sets.is_box(priors)
 
     def frame(seen: tuple[float, ...]) -> Frame:
         n = len(seen)
-        after, so_far = history[n], slice(n + 1)
-        digits = max(decimals(widest), decimals(after.y1.width, figures=1))
-        moving = {
+        after, width, so_far = history[n], upper[n] - lower[n], slice(n + 1)
+        shapes = {
             "set": after.outline(30),
-            "range": geometry.band(steps[so_far], lower[so_far], upper[so_far]),
-            "readings": geometry.curve(steps[1 : n + 1], statistics[:n]),
-            "running mean": geometry.curve(steps[1 : n + 1], means[:n]),
+            "mean": curve([0, strongest], means[n - 1]) if n else None,
+            "range": band(steps[so_far], lower[so_far], upper[so_far]),
+            "readings": curve(steps[1 : n + 1], statistics[:n]),
+            "running mean": curve(steps[1 : n + 1], means[:n]),
         }
-        if n:
-            moving["mean"] = geometry.curve([0, right], means[n - 1])
-        numbers = {
-            "Conflict, pdc": f"{after.conflict():.{digits}f}",
-            "y⁽¹⁾": f"{after.y1:.{digits}f}",
-            "Imprecision": f"{after.y1.width:.{digits}f}",
-        }
+        digits = max(words.decimals((upper - lower).max()), words.decimals(width, figures=1))
+        values = {"Conflict, pdc": after.conflict(), "y⁽¹⁾": after.y1, "Imprecision": width}
         if is_box:
-            numbers["Of this, from conflict"] = f"{max(0, after.y1.width - calm[n]):.{digits}f}"
-        up_to = f"up to {names[n - 1]}" if names and n else "so far"
-        return Frame(moving, _story(after, up_to, digits, is_box), numbers)
+            values["Of this, from conflict"] = max(0, width - calm[n])
+        text = _story(after, f"up to {names[n - 1]}" if names else "so far", digits, is_box)
+        return Frame(shapes, text, {name: f"{value:.{digits}f}" for name, value in values.items()})
 
     def prior_strip(ax: Axes) -> None:
-        ax.axhspan(*priors.y0, color=style.PRIOR, alpha=0.12, linewidth=0, label="prior interval")
+        ax.axhspan(*priors.y0, color=PRIOR, alpha=0.12, linewidth=0, label="prior interval")
         ax.locator_params(axis="x", integer=True)
         if names:
             room = max(2, 30 // (2 + max(map(len, names))))  # for so many names
             every = -(-len(names) // room)
-            ax.set_xticks(steps[1::every], map(style.literal, names[::every]))
+            ax.set_xticks(steps[1::every], map(literal, names[::every]))
 
+    mean = Line(DATA, priors.model._words.mean, width=1.5, style=":")
+    plane = {"set": Area(POSTERIOR, "posteriors", edge=1.4), "mean": mean}
+    course = {
+        "readings": Dots(DATA, r"data $\tau(x_i)$", size=4 if len(series) < 200 else 1.5),
+        "range": Area(POSTERIOR, f"range of {Y1}", edge=1),
+        "running mean": mean,
+    }
     heights = np.concatenate([statistics, list(priors.y0)])
     margin = 0.05 * (np.ptp(heights) or 1)
-    ylim = (heights.min() - margin, heights.max() + margin)
-    plane = panels.parameter_plane(
-        {
-            "set": Area(style.POSTERIOR, "posteriors", edge=1.4),
-            "mean": Line(style.DATA, priors.model._words.mean, width=1.5, style=":"),
-        },
-        right,
-        ylim,
-        setup=partial(sets.draw_priors, priors),
-    )
-    course = Panel(
-        {
-            "readings": Dots(style.DATA, r"data $\tau(x_i)$", size=4 if len(series) < 200 else 1.5),
-            "range": Area(style.POSTERIOR, f"range of {style.Y1}", edge=1),
-            "running mean": Line(style.DATA, priors.model._words.mean, width=1.5, style=":"),
-        },
-        xlim=(0, 1.02 * len(series)),
-        ylim=ylim,
-        xlabel=label.lower(),
-        ylabel="main parameter $y$",
-        setup=prior_strip,
-    )
+    xlim, ylim = (0, 1.02 * len(series)), (heights.min() - margin, heights.max() + margin)
+    left = panels.parameter_plane(plane, strongest, ylim, setup=sets.shaded(priors))
+    right = Panel(course, xlim, ylim, label.lower(), "main parameter $y$", setup=prior_strip)
     alt = (
         "The set of posterior parameters, a spotlight while the sample mean lies in the prior "
         "interval and a banana while it lies outside. Beside it, the observations so far and the "
         "range of estimates, which widens under conflict."
     )
-    return Explorer(
-        frame, [control], [plane, course], alt=alt, second_still={"seen": control.values[-1]}
-    )
+    return Explorer(frame, [control], [left, right], alt=alt, second_still={"seen": control.data})
 
 
 def _names(data: Any) -> list[str]:
@@ -139,16 +117,15 @@ def _names(data: Any) -> list[str]:
     return [name.removesuffix(".0") for name in index.astype(str)]
 
 
-def _story(after: PriorSet, up_to: str, digits: int, is_box: bool) -> str:
+def _story(after: lk.PriorSet, up_to: str, digits: int, is_box: bool) -> str:
     if not after.n:
         return "Nothing has been observed yet, so the posterior set is the prior set."
-    mean = after.total / after.n
     place = sets.side_of_mean(after)
-    shape = "spotlight" if place == "within" else "banana"
-    if not (after.n0.width and after.y0.width):
-        shape = "curve" if after.n0.width else "single slice"
     where = f"{place} the prior interval {after.y0}"
+    shape = "spotlight" if place == "within" else "banana"
     if not after.y0.width:
-        where = f"against the prior guess {after.y0.lower:.{digits}f}"
-    text = f"The mean {up_to} is {mean:.{digits}f}, {where}."
+        where, shape = f"against the prior guess {after.y0.lower:.{digits}f}", "curve"
+    elif not after.n0.width:
+        shape = "single slice"
+    text = f"The mean {up_to} is {after.total / after.n:.{digits}f}, {where}."
     return f"{text} The posterior set is a {shape}." if is_box else text

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike, NDArray
 from lecturekit.distributions import Discrete, Distribution, Draws
 from lecturekit.distributions.affine import Affine
 from lecturekit.distributions.foreign import SciPyDensity
-from lecturekit.intervals import Interval
 from lecturekit.noninformative import ImproperPrior
 from lecturekit.plot import geometry
 from lecturekit.plot.geometry import Vertices
@@ -36,7 +35,7 @@ def density_curve(d: Distribution | ImproperPrior, xlim: Limits, points: int = 1
         return _histogram(d, xlim)
     left, right = np.clip(xlim, *d.support) if isinstance(d, Distribution) else xlim
     # A pole inside the support is at an end of a component, or in the middle of SciPy's dgamma.
-    inner = [0, 1, *(end for part in getattr(d, "components", ()) for end in part.support)]
+    inner = [0, 1, *(end for law in getattr(d, "components", ()) for end in law.support)]
     inner += [d.median()] if isinstance(d, SciPyDensity) else []
     x = np.union1d(np.linspace(left, right, points), np.clip(inner, left, right))
     y = d.pdf(x)
@@ -45,15 +44,16 @@ def density_curve(d: Distribution | ImproperPrior, xlim: Limits, points: int = 1
         x = np.union1d(x, np.clip(near, left, right))
         y = d.pdf(x)
     while isinstance(d, Distribution) and 1 < len(x) < 30 * points:
-        mean = np.diff(d.cdf(x)) / np.diff(x)
+        steps = np.diff(x)
+        mean = np.diff(d.cdf(x)) / steps
         low, high = np.minimum(y[:-1], y[1:]), np.maximum(y[:-1], y[1:])
         top = max(height(geometry.curve(x, y)), mean[mean > 1.01 * high].max(initial=0))
         coarse = (abs(mean - (low + high) / 2) > _TOLERANCE * top) | (high - low > top / 4)
         coarse &= (low < top) & (high < np.inf)
-        coarse &= np.diff(x) > 1e-12 * np.maximum(abs(x[1:]), 1e-280 * (right - left))
+        coarse &= steps > 1e-12 * np.maximum(abs(x[1:]), 1e-280 * (right - left))
         if not coarse.any():
             break
-        x = np.union1d(x, x[:-1][coarse, None] + np.diff(x)[coarse, None] * _CUTS)
+        x = np.union1d(x, x[:-1][coarse, None] + steps[coarse, None] * _CUTS)
         y = d.pdf(x)
     line = geometry.curve(x, y)
     # Where the support ends inside the picture, the density drops to 0.
@@ -120,7 +120,7 @@ def poles(curves: Vertices) -> Points:
 def height(curves: Vertices) -> float:
     """How high the axes must be: for every finite peak, and for the foot of every pole."""
     x, y = curves.T
-    shown, width = np.where(np.isfinite(y), y, 0), np.ptp(x[x == x]) if len(x) else 0
+    shown = np.where(np.isfinite(y), y, 0)
     for pole in np.flatnonzero(np.isinf(y)):
         for side in np.arange(pole + 1, len(y)), np.arange(pole)[::-1]:
             falls = np.r_[np.isfinite(y[side[:1]]), y[side[1:]] < y[side[:-1]]]
@@ -128,15 +128,21 @@ def height(curves: Vertices) -> float:
             if len(flank):
                 away = abs(x[flank] - x[pole])
                 # Stay near enough to see the mass, which lies where distance × density is largest.
-                foot = min(0.03 * width, away[np.argmax(away * y[flank])] / 2)
+                foot = min(0.03 * np.ptp(x[x == x]), away[np.argmax(away * y[flank])] / 2)
                 shown[flank] = np.minimum(y[flank], 1.2 * np.interp(foot, away, y[flank]))
     return float(shown.max(initial=1e-300))
 
 
-def under_density(d: Distribution, pieces: Iterable[Interval], xlim: Limits) -> Vertices:
-    """The area under a density, over each of some intervals."""
-    parts = (density_curve(d, tuple(np.clip([*piece], *xlim))).T for piece in pieces)
-    return geometry.join(*(geometry.band(x, y, 0) for x, y in parts))
+def under(line: Vertices, pieces: Iterable[Iterable[float]] = ((-np.inf, np.inf),)) -> Vertices:
+    """The area under a curve, or under its stretches over some intervals."""
+    x, y = line.T
+    areas = []
+    for piece in pieces if len(line) else ():
+        left, right = ends = np.clip([*piece], x[0], x[-1])
+        first, last = geometry.curve(ends, np.interp(ends, x, y))
+        places, heights = np.vstack([first, line[(left < x) & (x < right)], last]).T
+        areas.append(geometry.band(places, heights, 0))
+    return geometry.join(*areas)
 
 
 def outer_peaks(d: Distribution) -> Points:

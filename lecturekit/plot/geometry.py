@@ -24,9 +24,9 @@ def band(x: ArrayLike, lower: ArrayLike, upper: ArrayLike) -> Vertices:
     return np.concatenate([curve(x, lower), curve(x, upper)[::-1]])
 
 
-def box(left: float, right: float, bottom: float, top: float) -> Vertices:
-    """A closed rectangle."""
-    return curve([left, right, right, left, left], [bottom, bottom, top, top, bottom])
+def box(left: ArrayLike, right: ArrayLike, bottom: ArrayLike, top: ArrayLike) -> Vertices:
+    """A closed rectangle, or one for each entry if the sides are arrays."""
+    return _pieces(left, bottom, right, bottom, right, top, left, top, left, bottom)
 
 
 def join(*pieces: ArrayLike) -> Vertices:
@@ -37,17 +37,22 @@ def join(*pieces: ArrayLike) -> Vertices:
 
 def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> Vertices:
     """Straight lines from each (x0, y0) to its (x1, y1)."""
-    ends = np.broadcast_arrays(x0, y0, x1, y1, np.nan, np.nan)
-    return np.stack(ends, axis=-1).reshape(-1, 2)[:-1]
+    return _pieces(x0, y0, x1, y1)
 
 
 def bars(x: ArrayLike, height: ArrayLike, width: float, bottom: ArrayLike = 0) -> Vertices:
     """Upright bars centred on x."""
-    x, height, bottom = np.broadcast_arrays(np.atleast_1d(x), height, bottom)
-    sides = zip(x - width / 2, x + width / 2, bottom, bottom + height, strict=True)
-    return join(*(box(*bar) for bar in sides))
+    return box(np.subtract(x, width / 2), np.add(x, width / 2), bottom, np.add(bottom, height))
 
 
 def in_triangle(probs: ArrayLike) -> Vertices:
     """Where distributions over three categories lie; the corners are left, right and top."""
     return np.atleast_2d(probs) @ CORNERS
+
+
+def _pieces(*coordinates: ArrayLike) -> Vertices:
+    """A piece with the vertices (x0, y0), (x1, y1), ... for each entry of x0, y0, x1, y1, ..."""
+    table = np.full((*np.broadcast(*coordinates).shape, len(coordinates) + 2), np.nan)
+    for column, values in enumerate(coordinates):
+        table[..., column] = values
+    return table.reshape(-1, 2)[:-1]

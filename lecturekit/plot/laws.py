@@ -53,10 +53,10 @@ def density(
             held = [any(value in piece for piece in region) for value in tops[:, 0]]
             ax.plot(*tops[held].T, "o", ms=12, mfc="none", mec=color, label=caption, clip_on=False)
     else:
-        draw_densities(ax, curves.density_curve(law, limits), limits, color, **look)
+        line = curves.density_curve(law, limits)
+        draw_densities(ax, line, limits, color, **look)
         if region:
-            area = curves.under_density(law, region, limits)
-            book.fill(ax, capped(ax, area), color, label=caption)
+            book.fill(ax, capped(ax, curves.under(line, region)), color, label=caption)
     return book.finish(ax, xlabel=xlabel)
 
 

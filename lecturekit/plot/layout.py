@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from lecturekit.plot import style
@@ -39,3 +40,8 @@ def count_observations(ax: Axes) -> None:
     """Make the horizontal axis one of sample sizes."""
     ax.set_xlabel(SAMPLE_SIZE)
     ax.locator_params(axis="x", nbins=6, integer=True, steps=[1, 2, 5, 10])
+
+
+def sample_sizes(largest: int, count: int) -> np.ndarray:
+    """At most ``count`` evenly spread sizes, from 0 to the largest."""
+    return np.unique(np.linspace(0, largest, count).round().astype(int))

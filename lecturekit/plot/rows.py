@@ -68,10 +68,15 @@ def intervals(
     if reference is not None:
         ax.axvline(reference, color=style.DATA, linestyle=":", label=style.text(reference_label))
     ax.set_yticks(range(len(rows)), [style.text(name) for name in pieces])
+    without_left_axis(ax).grid(axis="x", color=style.GREY, alpha=0.2)
+    return style.finish(ax, xlabel=xlabel, ylim=(len(rows) - 0.4, -0.6), axisbelow=True)
+
+
+def without_left_axis(ax: Axes) -> Axes:
+    """The axes, with nothing on their left but the names of the rows."""
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
-    ax.grid(axis="x", color=style.GREY, alpha=0.2)
-    return style.finish(ax, xlabel=xlabel, ylim=(len(rows) - 0.4, -0.6), axisbelow=True)
+    return ax
 
 
 def _pieces(value: Any, level: float, name: str) -> Sequence[Interval]:

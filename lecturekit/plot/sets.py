@@ -19,14 +19,9 @@ def _layers(
     priors: Set, label: str | None, color: str | None, prior: bool
 ) -> list[tuple[Set, dict[str, Any]]]:
     """The sets to draw, each with its look: the priors dashed, behind their posteriors."""
-    before = {"label": "priors", "color": style.PRIOR, "linestyle": "--"}
-    after = {"label": "posteriors", "color": style.POSTERIOR, "linestyle": "-"}
-    chosen = {"label": label and style.text(label), "color": color}
-    chosen = {key: value for key, value in chosen.items() if value is not None}
     start = shapes.before_data(priors)
-    if start == priors:
-        return [(priors, before | chosen)]
-    return [(start, before)] * prior + [(priors, after | chosen)]
+    behind = [(start, style.set_look(False))] if prior and start != priors else []
+    return [*behind, (priors, style.set_look(start != priors, label, color))]
 
 
 @style.styled()
@@ -86,8 +81,7 @@ def cdf_band(
     xlim = xlim or shapes.view(*(layer for layer, _ in layers))
     ax = style.axes(ax, title)
     for layer, look in layers:
-        t = shapes.grid_over(layer, xlim, 200)
-        style.fill(ax, shapes.cdf_band_outline(layer, t), linewidth=1.4, **look)
+        style.fill(ax, shapes.cdf_outline(layer, xlim, 200), linewidth=1.4, **look)
     style.include(ax, xlim, (-0.02, 1.02))
     return style.finish(ax, xlabel=shapes.parameter_label(priors), ylabel="distribution function")
 
@@ -156,9 +150,9 @@ def width_against_conflict(
     fixed = style.looks((style.CONTRAST, style.GREY), ("--", ":"))
     for label, priors in named.items():
         grid = np.union1d(np.linspace(left, right, 100), np.clip(priors.y0, left, right))
-        curve = shapes.width_curve(priors, n, grid)
-        ax.plot(*curve.T, label=label, **next(varying if priors.n0.width else fixed))
-        style.include(ax, (left, right), (0, 1.08 * curve[:, 1].max() or 1))
+        widths = shapes.y1_against_mean(priors, n, grid).width
+        ax.plot(grid, widths, label=label, **next(varying if priors.n0.width else fixed))
+        style.include(ax, (left, right), (0, 1.08 * widths.max() or 1))
     ax.axvspan(*first.y0, color=style.PRIOR, alpha=0.12, linewidth=0, label="no conflict")
     xlabel = f"{first.model._words.mean} {style.TAU_BAR}"
     return style.finish(ax, xlabel=xlabel, ylabel=f"width of {style.Y1}")

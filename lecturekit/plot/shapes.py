@@ -1,14 +1,13 @@
 """Distributions and sets of them as vertices, for figures and explorers alike."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import special
 
 from lecturekit import validation as check
-from lecturekit.distributions import Discrete, Distribution, Draws
+from lecturekit.distributions import Discrete, Distribution, Draws, as_distribution
 from lecturekit.imprecise import PriorSet
 from lecturekit.imprecise.base import DistributionSet
 from lecturekit.imprecise.neighbourhoods import Neighbourhood
@@ -39,6 +38,22 @@ def estimate(model: ScalarModel, n: float, total: float) -> list[float]:
     """The θ at which the likelihood peaks, or nothing if it rises for ever."""
     theta = model._theta_at(np.divide(total, n))
     return [float(theta)] if np.isfinite(theta) else []
+
+
+def with_density(posterior: object) -> Any:
+    """The caller's posterior, if it is continuous."""
+    law = as_distribution(posterior, "posterior")
+    if law.is_discrete:
+        raise TypeError(f"posterior must be continuous, such as lk.Beta(4, 17), not {law!r}")
+    return law
+
+
+def modes(law: Any) -> Points:
+    """A density's modes; a flat one has none."""
+    try:
+        return np.array(law.modes())
+    except ValueError:
+        return np.empty(0)
 
 
 def view(*things: Distribution | DistributionSet, points: Sequence[float] = ()) -> Limits:
@@ -88,12 +103,13 @@ def region(d: Distribution, level: float, central: bool = False) -> Sequence[Int
     return [Interval(x, x) for x in d.hpd(level)] if d.is_discrete else d.hpd(level)
 
 
-def cdf_band_outline(priors: DistributionSet, t: ArrayLike) -> Vertices:
+def cdf_outline(priors: DistributionSet, xlim: Limits, points: int) -> Vertices:
     """The area between the lower and the upper distribution function."""
-    return geometry.band(t, *priors.cdf(np.asarray(t)))
+    t = grid_over(priors, xlim, points)
+    return geometry.band(t, *priors.cdf(t))
 
 
-def member_curves(priors: PriorSet, xlim: ArrayLike, means: int = 5) -> Vertices:
+def member_curves(priors: PriorSet, xlim: Limits, means: int = 5) -> Vertices:
     """The densities of some members: evenly spaced y0, at each end of the strengths.
 
     If the range of y0 depends on the strength, there are members from its middle too.
@@ -106,7 +122,7 @@ def member_curves(priors: PriorSet, xlim: ArrayLike, means: int = 5) -> Vertices
         # A prior at an end of the mean space has no density, so step inside.
         y0 += 0.1 * np.ptp(y0) / means * (1.0 * (y0 == space.lower) - (y0 == space.upper))
         members += [priors._members(strengths[j], y) for y in y0 if y not in tuple(space)]
-    return geometry.join(*(curves.density_curve(d, (np.min(xlim), np.max(xlim))) for d in members))
+    return geometry.join(*(curves.density_curve(d, xlim) for d in members))
 
 
 def before_data(priors: Set) -> Set:
@@ -116,9 +132,9 @@ def before_data(priors: Set) -> Set:
     return priors._with(n=0, total=0.0)
 
 
-def width_curve(priors: PriorSet, n: float, means: ArrayLike) -> Vertices:
-    """The width of y1 against the mean of n more observations."""
-    totals = priors.total + check.positive(n, "n") * np.asarray(means)[:, None]
+def y1_against_mean(priors: PriorSet, n: float, means: Points) -> Interval:
+    """The bounds of y1 after n more observations, for each of some means of theirs."""
+    totals = priors.total + check.positive(n, "n") * means[:, None]
     n0 = np.geomspace(*priors.n0, 200)
     lower, upper = (updated(n0, y0, priors.n + n, totals) for y0 in priors.y0_at(n0))
-    return geometry.curve(means, upper.max(axis=1) - lower.min(axis=1))
+    return Interval(lower.min(axis=1), upper.max(axis=1))

@@ -14,7 +14,7 @@ from lecturekit.labels import Labels
 from lecturekit.numerics.hull import hull
 from lecturekit.plot import geometry, style
 
-TRIANGLE_XLIM, TRIANGLE_YLIM = (-0.12, 1.12), (-0.15, 0.99)
+XLIM, YLIM = (-0.12, 1.12), (-0.15, 0.99)
 
 
 def draw_triangle(ax: Axes, categories: Sequence[object]) -> None:
@@ -35,8 +35,31 @@ def draw_triangle(ax: Axes, categories: Sequence[object]) -> None:
     ]
     for name, (x, y, across, up) in zip(categories, places, strict=True):
         ax.text(x, y, style.literal(fill(str(name), 16)), ha=across, va=up)
-    ax.set(xlim=TRIANGLE_XLIM, ylim=TRIANGLE_YLIM, aspect="equal")
+    ax.set(xlim=XLIM, ylim=YLIM, aspect="equal")
     ax.set_axis_off()
+
+
+def _triangle_axes(ax: Axes | None, title: str, categories: Sequence[object]) -> Axes:
+    ax = style.axes(ax, title, height=4.2)
+    if ax.axison:  # or an earlier call has drawn the triangle
+        draw_triangle(ax, categories)
+    return ax
+
+
+def shade_priors(ax: Axes, corners: ArrayLike, label: str) -> None:
+    """Draw a set of priors faintly, to stand behind its posteriors."""
+    look = style.set_look(False, label)
+    style.fill(ax, geometry.in_triangle(corners), opacity=0.12, linewidth=1.4, **look)
+
+
+def require_three_categories(idm: IDM, name: str) -> None:
+    """Refuse anything but an IDM that a triangle can show."""
+    check.instance(idm, IDM, name)
+    if len(idm.categories) != 3:
+        raise ValueError(
+            f"a triangle shows 3 categories, not {len(idm.categories)}; "
+            f"merge some with {name}.merge, or draw lk.plot.intervals"
+        )
 
 
 @style.styled()
@@ -56,26 +79,12 @@ def triangle(
     >>> idm = lk.IDM(["red", "green", "blue"], n0=2)
     >>> ax = lk.plot.triangle(idm.update(counts=[1, 2, 3]))
     """
-    check.instance(idm, IDM, "idm")
-    if len(idm.categories) != 3:
-        raise ValueError(
-            f"a triangle shows 3 categories, not {len(idm.categories)}; "
-            "merge some with idm.merge, or draw lk.plot.intervals"
-        )
-    ax = style.axes(ax, title, height=4.2)
-    if ax.axison:
-        draw_triangle(ax, idm.categories)
-    outline = geometry.in_triangle(idm.outline())
+    require_three_categories(idm, "idm")
+    ax = _triangle_axes(ax, title, idm.categories)
     if idm.n and prior:
-        before = IDM(idm.categories, n0=1, y0_lower=idm.y0_lower, y0_upper=idm.y0_upper)
-        behind = geometry.in_triangle(before.outline())
-        style.fill(ax, behind, style.PRIOR, opacity=0.12, linewidth=1.4, ls="--", label="priors")
-    name, shade, dashes = (
-        ("posteriors", style.POSTERIOR, "-") if idm.n else ("priors", style.PRIOR, "--")
-    )
-    style.fill(
-        ax, outline, color or shade, linewidth=1.4, ls=dashes, label=style.text(label or name)
-    )
+        shade_priors(ax, IDM(idm.categories, 1, idm.y0_lower, idm.y0_upper).outline(), "priors")
+    look = style.set_look(bool(idm.n), label or None, color)
+    style.fill(ax, geometry.in_triangle(idm.outline()), linewidth=1.4, **look)
     if idm.n:
         seen = geometry.in_triangle(idm.counts / idm.n)
         ax.plot(*seen.T, "o", color=style.DATA, label="data", zorder=4)
@@ -107,9 +116,7 @@ def credal_triangle(
         raise ValueError(f"a triangle shows 3 states, but the set has {len(credal.states)}")
     names = credal._labels if states is None else Labels.listed([*states], "states", "state")
     vertices = credal.vertices[:, np.argsort(names.match(credal._labels, "credal"))]
-    ax = style.axes(ax, title, height=4.2)
-    if ax.axison:
-        draw_triangle(ax, names.names)
+    ax = _triangle_axes(ax, title, names.names)
     corners = hull(geometry.in_triangle(vertices))
     style.fill(ax, corners, color, linewidth=1.4, linestyle=dashes, label=style.text(label))
     ax.plot(*corners.T, "o", color=color, markersize=4)

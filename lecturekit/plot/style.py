@@ -140,6 +140,13 @@ def looks(
     return ({"color": c, "linestyle": d} for c, d in zip(cycle(colors), cycle(dashes)))
 
 
+def set_look(has_data: bool, label: str | None = None, color: str | None = None) -> dict[str, Any]:
+    """The label, colour and line style of a set of posteriors, or else of priors."""
+    name, shade, dashes = ("posteriors", POSTERIOR, "-") if has_data else ("priors", PRIOR, "--")
+    name = name if label is None else text(label)
+    return {"label": name, "color": shade if color is None else color, "linestyle": dashes}
+
+
 def include(ax: Axes, xlim: Any, ylim: Any) -> None:
     """Set the limits, widened to keep what an earlier call or a shared axis showed."""
     ax.set_xlim(_hull(xlim, () if ax.get_autoscalex_on() else ax.get_xlim()))

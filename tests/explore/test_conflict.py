@@ -24,3 +24,10 @@ def test_conflict_shows_the_widths_after_a_large_sample():
 def test_conflict_needs_an_interval_of_strengths():
     with pytest.raises(ValueError, match="interval of strengths"):
         lk.explore.conflict(lk.PriorSet(lk.Poisson(), n0=5, y0=(1, 2)))
+
+
+def test_the_fixed_set_is_drawn_with_its_way_from_the_priors():
+    strengths, y = lk.explore.conflict().at(mean=8).shapes["fixed way"].T
+    assert (strengths.min(), strengths.max()) == pytest.approx((5, 15))
+    guesses = (strengths * y - 8 * (strengths - 5)) / 5  # the update, undone
+    assert set(guesses.round(9)) == {3, 4}

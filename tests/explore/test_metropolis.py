@@ -49,3 +49,11 @@ def test_chains_that_never_move_do_not_agree():
 def test_a_step_must_be_positive():
     with pytest.raises(ValueError, match="step must be positive"):
         lk.explore.metropolis(0)
+
+
+def test_only_an_r_hat_below_the_chapters_limit_passes():
+    explorer = lk.explore.metropolis()
+    frames = [explorer.at(step=step) for step in explorer.controls[0].values]
+    r_hats = np.array([float(frame.numbers["R-hat"]) for frame in frames])
+    assert ((r_hats > 1.01) & (r_hats < 1.05)).any()
+    assert ["overlap" in frame.text for frame in frames] == list(r_hats < 1.01)

@@ -61,6 +61,7 @@ class Steps(Control):
     def __init__(
         self, name: str, label: str, values: Iterable[float], start: float, **options: Any
     ) -> None:
+        check.number(start, name)
         numbers = sorted({*np.asarray(list(values)).tolist(), start})
         super().__init__(name, label, [(self._show(x), x) for x in numbers], start, **options)
 
@@ -90,6 +91,7 @@ class Slider(Steps):
                 f"{name} needs low < high and a positive step, with at most 100,000 steps, "
                 f"not {low}, {high} and {step}"
             )
+        check.number(start, name)
         self._step = step
         self._whole = all(isinstance(x, int | np.integer) for x in (low, step, start))
         self._digits = max(_decimals(low), _decimals(step), min(_decimals(start), 4))

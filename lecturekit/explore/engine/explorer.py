@@ -1,7 +1,6 @@
 """An explorer: controls, panels, and a function from the one to the other."""
 
 import copy
-import itertools
 import math
 import os
 import random
@@ -9,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from matplotlib.figure import Figure
 
 from lecturekit.explore.engine import page
@@ -104,9 +104,7 @@ class Explorer:
 
         shapes = self.at(**values).shapes
         columns, rows = min(2, len(self.panels)), (len(self.panels) + 1) // 2
-        width, height = map(
-            max, zip((4.2, 2.9), *(p.size for p in self.panels if p.size), strict=True)
-        )
+        width, height = np.max([(4.2, 2.9), *(p.size for p in self.panels if p.size)], axis=0)
         size = (width * columns, (height + 0.9) * rows)
         grid = style.panels(columns, rows, figsize=size, squeeze=False)
         for panel, ax in zip(self.panels, grid.flat, strict=False):
@@ -150,9 +148,7 @@ def _off_the_page(controls: Sequence[Control]) -> Iterator[dict[str, Any]]:
         values = control.values if thorough else (control.values[0], control.values[-1])
         yield from ({control.name: value} for value in values)
     if thorough and math.prod(len(c.values) for c in controls) <= page.MAX_FRAMES:
-        yield from map(
-            dict, itertools.product(*([(c.name, x) for x in c.values] for c in controls))
-        )
+        yield from page.positions(controls)
     elif thorough:
         pick = random.Random(0).choice
         yield from ({c.name: pick(c.values) for c in controls} for _ in range(2_000))

@@ -1,6 +1,7 @@
 """The things that move in a panel, and how their vertices become SVG path data."""
 
 from dataclasses import KW_ONLY, dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -141,10 +142,9 @@ def _simplified(points: Vertices) -> list[Vertices]:
     path = Path(points)
     path.should_simplify = True
     cleaned = path.cleaned(remove_nans=True, simplify=True)
-    vertices, codes = np.asarray(cleaned.vertices)[:-1], np.asarray(cleaned.codes)[:-1]
-    starts = np.flatnonzero(codes == Path.MOVETO).tolist()
-    pieces = (vertices[a:b] for a, b in zip(starts, [*starts[1:], None], strict=False))
-    return [piece for piece in pieces if len(piece) > 1]
+    vertices = np.asarray(cleaned.vertices)
+    starts = np.flatnonzero(cleaned.codes != Path.LINETO).tolist()  # the last is the path's end
+    return [vertices[start:end] for start, end in pairwise(starts) if end - start > 1]
 
 
 def _piece_data(piece: Vertices) -> str:

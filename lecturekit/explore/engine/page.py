@@ -6,13 +6,14 @@ import itertools
 import json
 import math
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from lecturekit.explore.engine.controls import Choice, Control
-from lecturekit.explore.engine.panel import Drawing, Panel, Shapes
+from lecturekit.explore.engine.drawing import Drawing
+from lecturekit.explore.engine.panel import Panel, Shapes
 from lecturekit.explore.engine.scene import Frame, markup
 
 MAX_FRAMES = 20_000
@@ -33,8 +34,7 @@ def render(
             "take larger steps, or give a control on_page=False"
         )
     start = {control.name: control.start for control in controls}
-    grid = itertools.product(*([(c.name, value) for value in c.values] for c in moving))
-    frames = [frame(**start | dict(values)) for values in grid]
+    frames = [frame(**start | values) for values in positions(moving)]
     if len({len(frame.numbers) for frame in frames}) > 1:
         raise ValueError("every frame of an explorer must read out as many numbers")
     drawings, slots = [], []
@@ -59,6 +59,11 @@ def render(
         controls=[_described(c, moving, start, then) for c in moving],
         frames=_packed(slots),
     )
+
+
+def positions(controls: Sequence[Control]) -> Iterator[dict[str, Any]]:
+    """Every combination of the controls' values, with the last control moving fastest."""
+    return map(dict, itertools.product(*([(c.name, x) for x in c.values] for c in controls)))
 
 
 def _encoded(drawing: Drawing, name: str, frames: Sequence[Shapes]) -> list[str]:

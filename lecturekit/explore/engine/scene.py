@@ -7,7 +7,8 @@ from typing import Any
 
 import jinja2
 
-from lecturekit.explore.engine.panel import Drawing, Shapes
+from lecturekit.explore.engine.drawing import Drawing
+from lecturekit.explore.engine.panel import Shapes
 
 ASSETS = files("lecturekit.explore") / "assets"
 _TEMPLATE = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(
@@ -33,13 +34,6 @@ class Frame:
     def words(self) -> list[str]:
         """The read-out: the text, then each label and its value."""
         return [self.text, *(str(word) for pair in self.numbers.items() for word in pair)]
-
-
-def state_of(frame: Frame, drawings: Sequence[Drawing], placed: Sequence[Shapes]) -> list[str]:
-    """A frame as one string for each slot of the markup: the marks, then the read-out."""
-    pairs = zip(drawings, placed, strict=True)
-    marks = [d.encode(name, shapes.get(name)) for d, shapes in pairs for name in d.panel.slots]
-    return marks + frame.words()
 
 
 def markup(

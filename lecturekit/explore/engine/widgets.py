@@ -8,9 +8,10 @@ import ipywidgets
 import traitlets
 
 from lecturekit.explore.engine.controls import Control
+from lecturekit.explore.engine.drawing import Drawing
 from lecturekit.explore.engine.entries import Entries
-from lecturekit.explore.engine.panel import Drawing, Panel
-from lecturekit.explore.engine.scene import ASSETS, Frame, markup, state_of
+from lecturekit.explore.engine.panel import Panel
+from lecturekit.explore.engine.scene import ASSETS, Frame, markup
 
 
 class Picture(anywidget.AnyWidget):
@@ -96,7 +97,9 @@ class LiveExplorer(ipywidgets.VBox):
         placed = [panel.placed(frame.shapes) for panel in self._panels]
         self._drawings = [self._drawing(*pair) for pair in enumerate(placed)]
         self._first = self._first or self._drawings
-        state = state_of(frame, self._drawings, placed)
+        pairs = zip(self._drawings, placed, strict=True)
+        state = [d.encode(name, shapes.get(name)) for d, shapes in pairs for name in d.panel.slots]
+        state += frame.words()
         with self.picture.hold_sync():
             if self._drawings != before or len(state) != len(self.picture.state):
                 self.picture.markup = markup(self._drawings, state, self._alt)

@@ -1,1 +1,1 @@
-"""What several explorers have in common: sets of priors, panels, and numbers as words."""
+"""What several explorers have in common: panels, sets of priors, and numbers as words."""

@@ -1,14 +1,12 @@
-"""Numbers and names as sliders and read-outs write them."""
+"""Numbers as sliders and read-outs write them."""
 
 import math
-import re
-import unicodedata
+from collections.abc import Iterable
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from lecturekit.intervals import Interval
-from lecturekit.models import ScalarModel
 
 
 def percent(chance: float) -> str:
@@ -22,18 +20,19 @@ def decimals(size: float, figures: int = 3) -> int:
     return max(0, figures - 1 - math.floor(math.log10(size or 1)))
 
 
-def round_values(low: float, high: float, count: int, space: Interval) -> np.ndarray:
+def rounded(value: float, figures: int = 12) -> float:
+    """The value to so many significant figures; by default, without its rounding error."""
+    return float(f"{value:.{figures}g}")
+
+
+def round_values(low: float, high: float, count: int, space: Iterable[float]) -> np.ndarray:
     """At most about ``count`` round numbers that span low to high, strictly inside ``space``."""
     ticks = MaxNLocator(count, steps=[1, 2, 5, 10]).tick_values(low, high)
-    values = np.array([float(f"{x:.12g}") for x in ticks])
-    return values[(values > space.lower) & (values < space.upper)]
+    lower, upper = space
+    return np.array([x for x in map(rounded, ticks) if lower < x < upper])
 
 
-def parameter_name(model: ScalarModel) -> str:
-    """The model's parameter in plain text, such as "rate λ"."""
-    letters = re.sub(r"\\(\w+)", _greek, model._words.theta)
-    return letters.replace("$", "").replace("^2", "²")
-
-
-def _greek(command: re.Match[str]) -> str:
-    return unicodedata.lookup(f"greek small letter {command[1].replace('lambda', 'lamda')}")
+def probabilities(names: Iterable[object], bounds: Interval, digits: int) -> dict[str, str]:
+    """The read-out of each category's lower and upper probability."""
+    each = zip(names, *bounds, strict=True)
+    return {f"P({name})": f"[{low:.{digits}f}, {high:.{digits}f}]" for name, low, high in each}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from itertools import cycle
+from itertools import cycle, pairwise
 from textwrap import fill
 from typing import Any
 
@@ -18,7 +18,7 @@ from lecturekit.distributions import Continuous, Discrete, Transformed
 from lecturekit.imprecise import CredalSet, PriorSet
 from lecturekit.labels import Labels
 from lecturekit.models import Bernoulli, ScalarModel
-from lecturekit.plot import curves, geometry, layout, shapes, style
+from lecturekit.plot import curves, layout, shapes, style
 from lecturekit.plot.bands import bounds_along
 from lecturekit.plot.laws import Prior, capped, draw_densities
 
@@ -31,25 +31,9 @@ class ChanceScale:
     symbol: str
     limits: curves.Limits
 
-    @property
-    def ticks(self) -> np.ndarray:
-        return np.linspace(*self.limits, 5)
-
     def beyond(self, law: Continuous) -> float:
         """The probability that the axis leaves out."""
         return float(1 - law.prob(*self.limits))
-
-    def curve(self, law: Continuous, first: float = 0, last: float = 1) -> geometry.Vertices:
-        """The density on this scale for chances from ``first`` to ``last``, within the axis."""
-        ends = np.array([first, last], dtype=float)
-        with np.errstate(divide="ignore"):
-            ends = law.scale.forward(ends) if isinstance(law, Transformed) else ends
-        return curves.density_curve(law, tuple(np.clip(ends, *self.limits)))
-
-    def area(self, law: Continuous, first: float, last: float) -> geometry.Vertices:
-        """The area under that curve."""
-        x, y = self.curve(law, first, last).T
-        return geometry.band(x, y, 0)
 
 
 CHANCE = ChanceScale("chance θ", "θ", (0, 1))
@@ -72,17 +56,16 @@ def prior_on_scales(prior: Continuous) -> list[Axes]:
     if not isinstance(prior, Continuous) or not 0 <= min(prior.support) <= max(prior.support) <= 1:
         raise TypeError(f"prior must be a proper density on (0, 1), such as a Beta, not {prior!r}")
     views = [(Transformed(prior, name), SCALES[name]) for name in ("square", "odds", "logit")]
-    cuts = prior.quantile(np.linspace(0, 1, 11))
     grid = layout.panel_grid(4)
     for ax, (law, scale) in zip(grid, [(prior, CHANCE), *views], strict=True):
-        draw_densities(ax, scale.curve(law), scale.limits, style.PRIOR)
+        line, cuts = curves.density_curve(law, scale.limits), law.quantile(np.linspace(0, 1, 11))
+        draw_densities(ax, line, scale.limits, style.PRIOR)
         for first, opacity in ((0, 0.4), (1, 0.12)):
-            pieces = zip(cuts[first::2], cuts[first + 1 :: 2], strict=False)
-            area = geometry.join(*(scale.area(law, *piece) for piece in pieces))
-            style.fill(ax, capped(ax, area), style.PRIOR, opacity=opacity)
+            stripes = curves.under(line, list(pairwise(cuts))[first::2])
+            style.fill(ax, capped(ax, stripes), style.PRIOR, opacity=opacity)
         note = f"\n({beyond:.0%} beyond the axis)" if (beyond := scale.beyond(law)) >= 0.005 else ""
         ax.set_xlabel(scale.label + note, visible=True)
-        ax.set_xticks(scale.ticks, [f"{tick:g}" for tick in scale.ticks])
+        ax.set_xticks(ticks := np.linspace(*scale.limits, 5), [f"{tick:g}" for tick in ticks])
     return grid
 
 
@@ -187,7 +170,7 @@ def rules_within_set(
     check.instance(priors, PriorSet, "priors")
     data, model = labels.observations(data, "data"), priors.model
     check.require(len(data) > 0, len(data), "the number of observations", "be 1 or more")
-    sizes = np.unique(np.linspace(0, len(data), 200).round().astype(int))
+    sizes = layout.sample_sizes(len(data), 200)
     ylabel = "predictive probability" if shapes.predicts_chance(model) else "posterior mean"
     ax = bounds_along(sizes, lambda n: priors.update(data[:n]).mean(), ylabel=ylabel, ax=ax)
     looks = style.looks(_RULE_COLOURS)
