@@ -243,6 +243,8 @@ def per_value(values: Any, entries: Any, name: str, absent: float | None = None)
 def beside(leader: object, values: Any, name: str) -> Any:
     """``values``, with one entry per row of ``leader``, in the order of those rows."""
     rows, index = _index(leader), _index(values)
+    if rows is not None and isinstance(values, Mapping):
+        return Labels._of_index(rows, "row").read(values, name)
     if rows is None or index is None or rows.equals(index):
         return values
     places = Labels._of_index(rows, "row").match(Labels._of_index(index, "row"), name)
@@ -286,24 +288,31 @@ def may_be_tally(data: Any, are_outcomes: Callable[[Any], bool]) -> bool:
     index = _index(data)
     if index is None:
         return isinstance(data, Mapping)
-    if _is_default(index) or data.empty or data.dtype.kind not in "iuf":
-        return False
-    values, is_counted = data.to_numpy(float, na_value=np.nan), data.name in ("count", "proportion")
-    are_shares = data.name == "proportion" or abs(values.sum() - 1) < 1e-9
-    if not (index.is_unique and (values >= 0).all() and (are_shares or (values % 1 == 0).all())):
+    is_counted, is_named = data.name in ("count", "proportion"), any(index.names)
+    is_column = not (is_counted or is_named or data.name is None)
+    if is_column or _is_default(index) or not _are_frequencies(data):
         return False
     in_sequence = index.is_monotonic_increasing and not isinstance(index[0], str)
-    if is_counted and data.is_monotonic_decreasing and values.all() and not in_sequence:
+    if is_counted and data.is_monotonic_decreasing and data.all() and not in_sequence:
         return True  # just what value_counts() makes
-    if not any(index.names):
-        # A column has a name of its own, and a tally has gaps or zeros but not both.
-        is_from_dict = data.name is None and (are_shares or data.dtype.kind != "f")
-        has_gaps = index.dtype.kind == "i" and np.ptp(index.to_numpy()) >= len(index)
-        if not (is_counted or is_from_dict) or (has_gaps and not values.all()):
-            return False
+    has_gaps = index.dtype.kind == "i" and np.ptp(index.to_numpy()) >= len(index)
+    if not is_named and has_gaps and not data.all():
+        return False  # a tally that lists its zeros has no gaps, so this was filtered
     levels = (index.get_level_values(i).dropna() for i in range(index.nlevels))
     levels = (level[level != "All"] for level in levels)  # less the margin of crosstab()
     return any(len(level) and are_outcomes(level) for level in levels)
+
+
+def _are_frequencies(data: Any) -> bool:
+    """Whether a Series holds counts or shares, one for each of its labels."""
+    if data.empty or data.dtype.kind not in "iuf":
+        return False
+    values = data.to_numpy(float, na_value=np.nan)
+    are_shares = data.name == "proportion" or abs(values.sum() - 1) < 1e-9
+    # Without any name, floats are what dropna() leaves of a list.
+    has_name = data.name is not None or any(data.index.names)
+    are_counts = data.dtype.kind != "f" or (has_name and (values == np.rint(values)).all())
+    return bool((are_shares or are_counts) and (values >= 0).all() and data.index.is_unique)
 
 
 def _says_when_or_who(level: Any) -> bool:

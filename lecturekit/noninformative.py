@@ -101,7 +101,7 @@ def maximum_entropy(
         mean, span = check.number(mean, "mean"), [values.min(), values.max()]
         check.require(span[0] <= mean <= span[1], mean, "mean", f"lie in {show(span)}")
         pairs.append((values, mean))
-    gaps = [np.where(np.isclose(f, t, rtol=5e-16, atol=0), 0, f - t) for f, t in pairs]
+    gaps = [np.where(abs(f - t) <= 5e-16 * abs(t), 0, f - t) for f, t in pairs]  # 3 · 0.3 is 0.9
     possible = weights > 0
     for gap in gaps * len(gaps):  # a target at the end of its range rules out all other points
         if (gap[possible] >= 0).all() or (gap[possible] <= 0).all():

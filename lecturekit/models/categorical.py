@@ -70,7 +70,7 @@ class Categorical(Model):
             check.complete([*map(check.is_missing, items)], "data")
             for position, item in enumerate(items):
                 self._labels.place(item, f" at position {position} (counting from 0) of data")
-        return self._labels.read(tally, "data", absent=0)
+        return np.array([tally.get(name, 0) for name in self.categories], dtype=float)
 
     def summarise(self, data: Any = None, *, counts: Any = None) -> tuple[int, np.ndarray]:
         """The sample size and the count of each category, from the data or from their counts."""

@@ -140,7 +140,8 @@ class NormalVariance(ScalarModel):
     @check.quietly
     def observation_prob(self, law: Any, a: Numbers, b: Numbers) -> Result:
         """The probability that the next x itself lies in [a, b], if θ follows ``law``."""
-        (left, right), squares = Interval(a, b) - self.mu, self.predictive(law)
+        (a, b), squares = Interval(a, b), self.predictive(law)
+        left, right = a - self.mu, b - self.mu
         # x is symmetric about μ, so these are the tails beyond the two ends.
         first, second = squares._sf(np.square(left)) / 2, squares._sf(np.square(right)) / 2
         return check.plain(

@@ -231,9 +231,10 @@ class Coefficients(Immutable):
         shape, scale = self.variance.shape, self.variance.scale  # thm-normal-inverse-gamma
         return StudentT(df=2 * shape, mu=centre, sigma=np.sqrt(factor * scale / shape))
 
+    @check.quietly
     def sample(self, size: int, rng: Seed = None) -> np.ndarray:
         """``size`` draws of the coefficients, one per row; ``rng`` is a generator or a seed."""
         size, rng = check.whole(size, "size"), np.random.default_rng(rng)
         spread = np.sqrt(self.variance.sample(size, rng) * self.model.n / self.n1)
-        noise = spread * rng.standard_normal((len(self.y1), size))
-        return self.y1 + scipy.linalg.solve_triangular(self.model._solver.root, noise).T
+        noise = rng.standard_normal((len(self.y1), size))
+        return self.y1 + (spread * scipy.linalg.solve_triangular(self.model._solver.root, noise)).T

@@ -161,3 +161,19 @@ def test_a_coefficient_may_be_named_by_a_number():
         model = lk.Regression(design)
         fit = model.posterior(model.prior(n0=2, y0=Y0, sigma=1), Y)
         assert fit.marginal(name) == fit.marginal([0, 1, 0])
+
+
+def test_ambiguous_responses_can_be_given_as_the_error_advises():
+    table, y = pd.DataFrame({"level": 1, "slope": [0, 1, 2]}), pd.Series([1, 3, 5])
+    line = lk.Regression(table[::-1])
+    with pytest.raises(ValueError, match=r"ambiguous.*to_dict"):
+        line.least_squares(y)
+    assert line.least_squares(y.to_dict()) == pytest.approx([1, 2])
+    assert line.least_squares(y.to_numpy()) == pytest.approx([5, -2])
+
+
+def test_draws_from_a_prior_so_vague_that_some_overflow():
+    line = lk.Regression([[1], [1]])
+    prior = line.prior(n0=1, y0=[0], variance=lk.InverseGamma(shape=1e-3, scale=1e-3))
+    share = np.mean(np.abs(prior.sample(4000, rng=1)) < 1e50)
+    assert share == pytest.approx(2 * stats.t.cdf(1e50, 2e-3) - 1, abs=0.02)
