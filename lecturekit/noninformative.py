@@ -96,12 +96,12 @@ def maximum_entropy(
     pairs = list(constraints.items() if isinstance(constraints, Mapping) else constraints)
     if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
         raise TypeError(f"constraints must be a list of pairs (f, target), but got {constraints!r}")
-    pairs = [(per_value(f, "a constraint"), check.number(t, "a target")) for f, t in pairs]
+    moments = [(per_value(f, "a constraint"), check.number(t, "a target")) for f, t in pairs]
     if mean is not None:
         mean, span = check.number(mean, "mean"), [values.min(), values.max()]
         check.require(span[0] <= mean <= span[1], mean, "mean", f"lie in {show(span)}")
-        pairs.append((values, mean))
-    gaps = [np.where(abs(f - t) <= 5e-16 * abs(t), 0, f - t) for f, t in pairs]  # 3 · 0.3 is 0.9
+        moments.append((values, mean))
+    gaps = [np.where(abs(f - t) <= 5e-16 * abs(t), 0, f - t) for f, t in moments]  # 3·0.3 is 0.9
     possible = weights > 0
     for gap in gaps * len(gaps):  # a target at the end of its range rules out all other points
         if (gap[possible] >= 0).all() or (gap[possible] <= 0).all():
