@@ -283,10 +283,11 @@ def _entries(value: object) -> list[Entry]:
     kind = type(value).__name__
     if _is_distribution(value):
         names = inspect.signature(type(value)).parameters
-        return [kind, *_entries([getattr(value, name) for name in names])]
+        if all(hasattr(value, name) for name in names):
+            return [kind, *_entries([getattr(value, name) for name in names])]
     if callable(value):
         raise TypeError("this is a function; call it, with brackets, to get its value")
-    raise TypeError(f"expected numbers, names or a distribution from lecturekit, not a {kind}")
+    raise TypeError(f"expected numbers, names or a distribution such as lk.Beta, not a {kind}")
 
 
 def _read(text: str) -> Entry:

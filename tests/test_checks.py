@@ -1,9 +1,11 @@
 import base64
+import json
 import re
 import struct
 import zlib
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -201,7 +203,7 @@ def test_a_mistake_that_gives_the_right_number_is_right():
     assert status(0.5, 0.5, {"That is the prior.": 0.5}) == "right"
 
 
-@pytest.mark.parametrize("value", [object(), len, 1j, 10**400, {"a": object()}])
+@pytest.mark.parametrize("value", [object(), len, 1j, 10**400, {"a": object()}, lk.Draws([1, 2])])
 def test_odd_values_are_wrong_and_raise_nothing(value):
     assert status(value, 0.5) == "wrong"
 
@@ -223,3 +225,11 @@ def test_answers_that_cannot_be_checked_are_refused(answer):
 def test_a_damaged_key_says_so():
     with pytest.raises(ValueError, match="altered"):
         check(0.5, seal(0.5)[:-9])
+
+
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_keys_of_earlier_releases_open(release):
+    """That release sealed them. A law's key rests on its class's name and parameters."""
+    keys = json.loads(Path(__file__).with_name("released_keys.json").read_text())[release]
+    assert [answer for answer, key in keys.items() if not check(eval(answer), key)] == []
+    assert not any(check(0.123, key) for key in keys.values())
