@@ -1,5 +1,6 @@
 """The ``lecturekit`` command. Each subcommand imports what it needs, so that --help is quick."""
 
+import atexit
 import gc
 import io
 import sys
@@ -36,8 +37,9 @@ def build(root: Path) -> None:
 def commands() -> None:
     """Build and teach the course in this folder."""
     # A page is a tree of very many small objects, which by default are searched for garbage anew
-    # after every few hundred.
+    # after every few hundred, and once more at the end.
     gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     skip_address_grammars()
     # Into a pipe, Windows writes a code page that has no θ.
     for stream in (sys.stdout, sys.stderr):

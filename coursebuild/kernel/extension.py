@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-import matplotlib
+import matplotlib.pyplot as plt
 from IPython.display import display
 
 from coursebuild import datafiles, patches
@@ -45,7 +45,8 @@ def load_ipython_extension(shell: Any) -> None:
         "metadata": {"Date": None},
     }
     backend.figure_formats = {"svg"}
-    matplotlib.rcParams.update({"axes.facecolor": "none", "svg.hashsalt": "lecturekit"})
+    plt.rcParams.update({"axes.facecolor": "none", "svg.hashsalt": "lecturekit"})
+    plt.uninstall_repl_displayhook()  # which would first draw each figure as pixels, for nobody
 
     patches.hide_results(shell, is_drawing)
     patches.keep_printed_lines_whole()

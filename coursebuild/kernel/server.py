@@ -4,6 +4,7 @@ Loading takes longer than most chapters' code. The server ends with the build, w
 standard input open, and a kernel ends with the process that asked for it.
 """
 
+import atexit
 import gc
 import io
 import json
@@ -17,7 +18,7 @@ from contextlib import suppress
 from importlib import import_module
 
 COMMON = (
-    *("ipykernel.kernelapp", "matplotlib.pyplot", "scipy.stats"),
+    *("ipykernel.kernelapp", "matplotlib.pyplot", "scipy.stats", "pandas"),
     *("lecturekit.plot", "lecturekit.explore", "coursebuild.kernel.extension"),
 )
 
@@ -68,4 +69,5 @@ if __name__ == "__main__":
         preload()
     gc.freeze()
     gc.enable()
+    atexit.register(gc.freeze)  # no search for garbage at the end
     be_kernel(await_page(socket.socket(fileno=int(sys.argv[1]))))

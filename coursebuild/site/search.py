@@ -27,10 +27,10 @@ from coursebuild.site.glossary import BETWEEN
 HERE = Path(__file__).parent
 STEMMER = Path(sphinx.search.__file__).parent / "minified-js"
 MATHS = "\ue000"  # encloses TeX
-HEAVY = re.compile(r"<svg\b.*?</svg>|<script\b.*?</script>", re.DOTALL)
+HEAVY = re.compile(r"<(svg|script|pre)\b.*?</\1>", re.DOTALL)
 # An excerpt must not give an answer away.
 UNSEARCHED = (
-    "details.admonition:not(.proof), .solution, .lk-why, .lk-explorer, pre, .cell_input, summary,"
+    "details.admonition:not(.proof), .solution, .lk-why, .lk-explorer, .cell_input, summary,"
     ".headerlink, .eqno, .footnote-reference, .backrefs, .label, #by-german-name, .toctree-wrapper,"
     ".tag_unseen-cell"
 )
