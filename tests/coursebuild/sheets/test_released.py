@@ -34,6 +34,7 @@ KEPT = {
     "Hotel ratings": ["1"],
     "Germination": ["1"],
     "Two web pages": ["1"],
+    "Weighing a sample": ["1", "2028"],
 }
 
 
