@@ -7,7 +7,7 @@ from scipy import special
 
 from lecturekit.distributions import Beta, Gamma, Normal
 from lecturekit.numerics.search import Array
-from lecturekit.numerics.special import log_beta, log_beta_density
+from lecturekit.numerics.special import beta_cdf, log_beta, log_beta_density
 from lecturekit.validation import Numbers
 
 _STEP = 0.08  # of the trapezoid rule
@@ -50,6 +50,8 @@ def _integrate(a: Array, b: Array, c: Array, d: Array) -> Array:
 
     There the integrand is smooth and has one peak. Putting z = centre + scale·sinh(t) sets nodes
     densely where the two laws overlap and sparsely in the tails, however long those are.
+    The general integrator would not do: it pairs every function with every density, and works
+    with θ, which cannot hold the odds that a shape near 0 gives.
     """
     centre = np.log((a + c) / (b + d))
     scale = np.minimum(1, np.sqrt(1 / (a + c) + 1 / (b + d)))
@@ -72,13 +74,9 @@ def _integrate(a: Array, b: Array, c: Array, d: Array) -> Array:
 
 def _log_odds_cdf(c: Array, d: Array, z: Array) -> Array:
     """P(logit Y <= z) for Y ~ Beta(c, d), also where expit(z) rounds to 0 or 1."""
-    left, near = z < 0, special.expit(-np.abs(z))  # work from the nearer end of [0, 1]
-    tail = special.betainc(np.where(left, c, d), np.where(left, d, c), near)
-    cdf = np.where(left, tail, 1 - tail)
-    cancelled = ~left & (cdf < 1e-3)
-    cdf[cancelled] = special.betaincc(d[cancelled], c[cancelled], near[cancelled])
+    cdf = np.array(beta_cdf(c, d, special.expit(z), special.expit(-z)))
     far = np.abs(z) > 600  # here the tail is exponential
-    rate = np.where(left, c, d)[far]
+    rate = np.where(z < 0, c, d)[far]
     tail = np.exp(-rate * np.abs(z[far]) - np.log(rate) - special.betaln(c[far], d[far]))
-    cdf[far] = np.where(left[far], tail, 1 - tail)
+    cdf[far] = np.where(z[far] < 0, tail, 1 - tail)
     return cdf

@@ -130,9 +130,9 @@ class Surveyed(Continuous):
 class Family(Continuous):
     """A named density with one peak, whose parameters may be arrays."""
 
-    @abstractmethod
     def _hpd_ends(self, level: float) -> tuple[Result, Result]:
-        """The lowest and the highest point of the highest-density region."""
+        """The lowest and the highest point of the highest-density region; here, by symmetry."""
+        return self._quantile((1 - level) / 2), self._quantile((1 - level) / 2, upper=True)
 
     @abstractmethod
     def _inverse(self, p: Numbers, upper: bool) -> Result:

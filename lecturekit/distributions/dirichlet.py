@@ -12,8 +12,8 @@ from lecturekit.distributions.predictive import BetaBinomial
 from lecturekit.formatting import latex_number, show
 from lecturekit.immutable import Immutable
 from lecturekit.labels import Labels
-from lecturekit.numerics.special import deviance, log_gamma_rest
-from lecturekit.validation import Numbers, Result, Seed, plain, quietly
+from lecturekit.numerics.special import deviance, log_factorial_rest, log_gamma_rest
+from lecturekit.validation import Result, Seed, plain, quietly
 
 _PLAIN = 1e6  # up to this sum of α and the counts, the plain formulas keep eight decimals
 
@@ -26,11 +26,6 @@ def _log_beta(alpha: np.ndarray) -> Result:
 def _log_beta_rest(alpha: np.ndarray) -> Result:
     """log B(α) − Σ α log(α / Σ α) along the last axis: what is left without its large terms."""
     return log_gamma_rest(alpha).sum(axis=-1) - log_gamma_rest(alpha.sum(axis=-1))
-
-
-def _log_factorial_rest(k: Numbers) -> Result:
-    """log k! − (k log k − k)."""
-    return np.where(k > 0, log_gamma_rest(k) + np.log(k), 0)
 
 
 class Dirichlet(Immutable):
@@ -204,7 +199,7 @@ class DirichletMultinomial(Immutable):
         # The same, with its large terms cancelled by hand at the posterior mean.
         theta = (alpha + k) / (total + self.n)
         misfit = deviance(k, self.n * theta) + deviance(alpha, total * theta)
-        orders = _log_factorial_rest(float(self.n)) - _log_factorial_rest(k).sum(axis=-1)
+        orders = log_factorial_rest(float(self.n)) - log_factorial_rest(k).sum(axis=-1)
         log_mass = orders + _log_beta_rest(alpha + k) - _log_beta_rest(alpha) - misfit.sum(axis=-1)
         return plain(np.where(possible, log_mass, -np.inf))
 

@@ -324,9 +324,6 @@ class Normal(Family):
     def _mode(self) -> Result:
         return self.mu
 
-    def _hpd_ends(self, level: float) -> tuple[Result, Result]:
-        return self._inverse((1 - level) / 2, False), self._inverse((1 - level) / 2, True)
-
     def _sample(self, size: Any, rng: np.random.Generator) -> Result:
         return rng.normal(self.mu, self.sigma, size)
 
@@ -396,9 +393,6 @@ class StudentT(Family):
 
     def _mode(self) -> Result:
         return self.mu
-
-    def _hpd_ends(self, level: float) -> tuple[Result, Result]:
-        return self._quantile((1 - level) / 2), self._quantile((1 - level) / 2, upper=True)
 
     def _sample(self, size: Any, rng: np.random.Generator) -> Result:
         return self.mu + self.sigma * rng.standard_t(self.df, size)

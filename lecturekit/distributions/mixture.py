@@ -128,7 +128,7 @@ class Mixture(Weighted, Surveyed):
     r"""A finite mixture, with density :math:`\sum_j w_j \pi_j(\theta)`.
 
     Args:
-        components (sequence of distributions): Any distributions with densities, frozen SciPy laws
+        components (sequence of distributions): Any distributions with densities, SciPy's laws
             and other mixtures too. Dirichlet components give a mixture with ``pdf``, ``mean``,
             ``var``, ``marginal`` and ``sample``. To give one point positive probability, compare it
             with the rest by ``model.bayes_factor``.

@@ -17,7 +17,7 @@ from lecturekit.numerics.special import (
     gamma_tail,
     log_beta,
     log_beta_density,
-    log_gamma_rest,
+    log_factorial_rest,
     odds_cdf,
 )
 from lecturekit.validation import Numbers, Result
@@ -70,7 +70,7 @@ class PoissonCount(Count):
         return 0.0, np.where(self.rate > 0, np.inf, 0.0)
 
     def _log_mass(self, k: Numbers) -> Result:
-        return -deviance(k, self.rate) - np.where(k > 0, log_gamma_rest(k) + np.log(k), 0)
+        return -deviance(k, self.rate) - log_factorial_rest(k)
 
     def _tail(self, k: Numbers, upper: bool) -> Result:
         return gamma_tail(k + 1, self.rate, upper=not upper)

@@ -39,11 +39,13 @@ class Landscape:
         highest = self.heights.argmax()
         is_top = np.isclose(self.heights, self.heights[highest], rtol=0, atol=1e-13)
         plateau = self.points[np.flatnonzero(is_top[:-1] & is_top[1:])[:, None] + np.arange(2)]
-        if self.is_flat or np.diff(self.law._cdf(plateau)).sum() > 1e-5:
+        if self.is_flat or np.diff(self.law._cdf(plateau)).sum() > 1e-3:
             raise ValueError("the density is flat at its top: no value there is the mode")
         tops = self.candidates[self.height(self.candidates) >= self.heights[highest] - 1e-8]
-        if not tops.size:  # the top is at a jump, or further out than the survey goes
-            if self.heights[highest] - np.sort(self.heights)[-2] > 1e-8:
+        if not tops.size:  # the top is at a jump, which only a close neighbour pins down
+            around = self.points.take(highest + np.arange(-1, 2), mode="clip")
+            is_outermost = highest in (1, len(self.points) - 2)
+            if is_outermost or np.diff(self.law._cdf(around)).min() > 1e-9:
                 raise ValueError(f"the mode of {self.law} is at a jump or too far out to be placed")
             tops = self.points[[highest]]
         # Rounding in the slope can split one peak into several with nothing between them.
@@ -79,7 +81,7 @@ class Landscape:
             raise ValueError(f"double precision does not resolve the HPD region of level {level}")
         water = scipy.optimize.brentq(surplus, *bracket, xtol=1e-14, maxiter=500)
         # A plateau at the water line belongs to the region as a whole.
-        return above(water if abs(surplus(water)) < 1e-9 else water - 1e-12 * (1 + abs(water)))
+        return above(water if abs(surplus(water)) < 1e-7 else water - 1e-12 * (1 + abs(water)))
 
     def _rough_mass(self, beyond: int, water: float) -> float:
         """The probability of the runs of dry points, each extended by ``beyond`` points."""

@@ -81,7 +81,8 @@ class _Symbol(NDArrayOperatorsMixin):
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *given: object, **_: object) -> object:
         text = f"{ufunc.__name__}{given}"
         operands = [x if isinstance(x, _Symbol) else np.asarray(x).item() for x in given]
-        if method != "__call__" or len(text) > 1000:
+        # SciPy's special functions may take very long at the far ends of the grid.
+        if not hasattr(np, ufunc.__name__) or method != "__call__" or len(text) > 1000:
             return NotImplemented
 
         def apply(operation: np.ufunc, theta: np.ndarray) -> np.ndarray:

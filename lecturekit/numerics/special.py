@@ -17,6 +17,11 @@ def log_gamma_rest(a: Numbers) -> Result:
     return np.where(a < 1000, rest, stirling)
 
 
+def log_factorial_rest(k: Numbers) -> Result:
+    """log k! − (k log k − k)."""
+    return np.where(k > 0, log_gamma_rest(k) + np.log(k), 0)
+
+
 def log_beta(a: Numbers, b: Numbers) -> Result:
     """log B(a, b), without the cancellation between three huge values of log Γ."""
     rest = log_gamma_rest(a) + log_gamma_rest(b) - log_gamma_rest(a + b)

@@ -49,9 +49,7 @@ def find_peaks(
             for new, old in [(trials, z), (found, heights)]
         )
     drop = np.clip(heights[:, 1] - heights[:, ::2].mean(axis=1), 1e-3, 1e3)
-    spread = np.minimum(
-        np.ptp(z, axis=1) / np.sqrt(8 * drop), 1
-    )  # of a normal curve with that drop
+    spread = np.minimum(np.ptp(z, axis=1) / np.sqrt(8 * drop), 1)  # as if it were a normal curve
     bulk = axis.theta(z[:, 1] + np.outer([-1, 1], spread))
     return bulk[:, heights[:, 1] > heights.max() - 700], heights.max()
 
@@ -76,9 +74,8 @@ class Table:
         doubt = panels.doubt.sum() + np.fmin(np.abs(change).ravel(), 1) @ outside
         self.is_reliable = bool(doubt < MAX_DOUBT * self.total < np.inf)
         # The probability below each edge, and that above it.
-        self.tails = (
-            np.array([np.cumsum(masses)[:-1], np.cumsum(masses[::-1])[-2::-1]]) / self.total
-        )
+        below, above = np.cumsum(masses)[:-1], np.cumsum(masses[::-1])[-2::-1]
+        self.tails = np.array([below, above]) / self.total
 
     def _tail(self, z: np.ndarray, panel: np.ndarray, upper: bool) -> tuple[np.ndarray, np.ndarray]:
         """The tail probability of z, which lies in this panel, and the density of z there."""

@@ -207,6 +207,13 @@ def test_a_narrow_bin_of_a_histogram_is_in_the_region():
 def test_a_mode_at_a_jump_on_a_slope():
     d = lk.Mixture([lk.Normal(), stats.expon(0.5, 0.25)], [0.5, 0.5])
     assert d.mode() == pytest.approx(0.5)
+    raised = lk.DensityRatio(lk.Beta(3, 3), 3).attained_by(lambda t: t)[0].posterior
+    assert raised.mode() == pytest.approx(raised.mean())
+
+
+@pytest.mark.parametrize("law", [stats.dweibull(0.5), stats.gennorm(4)])
+def test_a_pole_inside_the_support_and_a_blunt_peak(law):
+    assert as_distribution(law, "d").mode() == pytest.approx(0, abs=1e-3)
 
 
 def test_a_mode_beyond_the_survey_is_refused():
