@@ -22,6 +22,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         "omitted",
         "citations",
         "freshness",
+        "rewriting",
         "layout",
         "glossary",
         "search",

@@ -1,14 +1,12 @@
-"""Which pages are read and written again, so that no old number stays and no fault is forgotten.
+"""Which pages are read again, so that no old number stays and no fault is forgotten.
 
-Sphinx alone goes by the age of a page's file. It misses a change in the package or in a data file,
-an edit made while the page was running and a theorem renumbered in another chapter, and it reports
-a warning only in the build that reads the page.
+Sphinx alone goes by the age of a page's file. It misses a change in the package or in a data file
+and an edit made while the page was running, and it reports a warning only in the build that reads
+the page.
 """
 
 import logging
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
@@ -18,40 +16,21 @@ from coursebuild.fingerprints import fingerprint, package_digest
 from coursebuild.runs import read_record, record_file
 
 
-def shared_digest(env: BuildEnvironment) -> str:
-    """A fingerprint of all that one page can show of another."""
-    titles = {page: title.astext() for page, title in env.titles.items()}
-    std, cited = env.domaindata["std"], env.domaindata["cite"]["citation_refs"]
-    tables: list[dict[Any, Any]] = [
-        titles,
-        env.toc_secnumbers,
-        env.toc_fignumbers,
-        std["labels"],
-        std["objects"],
-    ]
-    tables += [env.domaindata["math"]["objects"], getattr(env, "proof_list", {})]
-    works = sorted({target.key for citation in cited for target in citation.targets})
-    return fingerprint(works, *(sorted(table.items()) for table in tables))
-
-
 class Ledger(logging.Handler):
     """For each page that was read without a warning, a file with a fingerprint of its inputs.
 
     The file goes before the page is read and returns once Sphinx has saved what it read. So
-    wherever a build stops, the next one reads the page again. The file ``written`` does the same
-    for the site as a whole.
+    wherever a build stops, the next one reads the page again.
     """
 
     def __init__(self, app: Sphinx) -> None:
         super().__init__(logging.WARNING)
         self.root, self.doctrees = Path(app.srcdir), Path(app.doctreedir)
-        self.folder, self.written = self.doctrees / "clean", self.doctrees / "written"
+        self.folder = self.doctrees / "clean"
         self.package = package_digest()
         # Their entries drop out with the chapters that they are about.
         pages = reading_order(self.root)
         self.unnumbered = {page.name for page in pages if not (page.number or page.is_sheet)}
-        self.shared = self.written.read_text("ascii") if self.written.is_file() else ""
-        self.written.unlink(missing_ok=True)
         self.reading: dict[str, str] = {}
         self.faulty: set[str] = set()
         self.warned = False
@@ -90,25 +69,16 @@ class Ledger(logging.Handler):
             (self.folder / page).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / page).write_text(self.reading[page], "ascii")
 
-    def pages_to_write(self, app: Sphinx, env: BuildEnvironment) -> Iterable[str]:
-        """Writing runs no code, and is where references between pages are resolved and checked."""
-        before, self.shared = self.shared, f"{self.package} {shared_digest(env)}"
-        return [] if app.config.lecturekit_update and before == self.shared else env.found_docs
-
     def finish(self, app: Sphinx, error: Exception | None) -> None:
         logging.getLogger("sphinx").removeHandler(self)
         if self.warned:
             app.statuscode = 1
-        elif not error:
-            self.written.write_text(self.shared, "ascii")
 
 
 def setup(app: Sphinx) -> None:
-    app.add_config_value("lecturekit_update", False, "")
     ledger = Ledger(app)
     logging.getLogger("sphinx").addHandler(ledger)
     app.connect("env-get-outdated", ledger.outdated)
     app.connect("env-before-read-docs", ledger.start_reading, priority=900)
-    app.connect("env-get-updated", ledger.pages_to_write, priority=900)  # once all is numbered
     app.connect("env-check-consistency", ledger.finish_reading, priority=100)
     app.connect("build-finished", ledger.finish, priority=900)

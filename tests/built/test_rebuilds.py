@@ -68,6 +68,34 @@ def test_an_edit_reruns_one_chapter_and_renumbers_the_others(course):
     assert "Theorem 1.2" in course.read(DICE_PAGE)
 
 
+def test_an_update_writes_no_page_that_reads_as_before_and_forgets_no_fault(course):
+    def update():
+        return course.run("-m", "lecturekit", "update")
+
+    rebuild(course)
+    unconcerned = course.root / "_build/html/chapters/a.html"
+    written = unconcerned.stat().st_mtime_ns
+    course.edit(DICE, ":label: thm-dice", ":label: thm-renamed")
+    for _ in range(2):
+        assert re.search(r"01-coins.*thm-dice", update().stdout)
+    course.edit(DICE, ":label: thm-renamed", ":label: thm-dice")
+    assert update().returncode == 0
+    assert "02-dice.html#thm-dice" in course.read("_build/html/chapters/01-coins.html")
+    assert unconcerned.stat().st_mtime_ns == written
+
+    course.edit(DICE, "# Dice", "# Cubes")
+    assert update().returncode == 0
+    assert "Cubes" in unconcerned.read_text("utf-8")
+
+
+def test_pages_run_where_kernels_are_not_forked(course):
+    course.write(DICE, course.read(DICE) + cell("import sys\nprint(sys.orig_argv[1:3])"))
+    as_on_windows = "from coursebuild.kernel import launch\nlaunch.FORKS = False"
+    result = course.run("-c", as_on_windows + BUILD_SITE)
+    assert result.returncode == 0, result.stdout
+    assert "ipykernel_launcher" in course.read(DICE_PAGE)
+
+
 def test_an_explorer_is_kept_until_its_data_change(course):
     course.write(DICE, course.read(DICE) + cell("import lecturekit as lk\nthrows = [1, 0]"))
     course.write(DICE, course.read(DICE) + cell("lk.explore.beta_sequence(throws)"))
