@@ -1,6 +1,6 @@
 """Expected losses and best actions, for one distribution or for a set of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,14 +17,15 @@ from lecturekit.decision.losses import (
 )
 from lecturekit.distributions import Distribution, as_distribution
 from lecturekit.imprecise import DistributionSet, PriorSet, survey
-from lecturekit.imprecise.base import Bounds, interval
+from lecturekit.imprecise.base import Bounds, interval, weighted
 from lecturekit.intervals import Interval
 from lecturekit.numerics.actions import best_action
 from lecturekit.numerics.functions import Function
-from lecturekit.numerics.search import Array, Rows, maximise
+from lecturekit.numerics.search import Array
 from lecturekit.validation import Numbers, plain, quietly
 
 _LEVELS = np.array([1e-3, 0.05, 0.25, 0.5, 0.75, 0.95, 1 - 1e-3])
+_BATCH = 32
 
 
 @quietly
@@ -140,7 +141,8 @@ def _risks(d: DistributionSet, loss: Loss, actions: Array) -> Bounds:
     if isinstance(loss, ToleranceLoss):
         lower, upper = d._prob(actions - loss._reach, actions + loss._reach)
         return 1 - upper, 1 - lower
-    return _lower_risks(d, loss, actions, 1), -_lower_risks(d, loss, actions, -1)
+    lower, upper = _lowest_risks(d, loss, actions, signs=(1, -1))
+    return lower, -upper
 
 
 def _upper_risks(d: DistributionSet, loss: Loss, actions: Array) -> Array:
@@ -152,24 +154,25 @@ def _upper_risks(d: DistributionSet, loss: Loss, actions: Array) -> Array:
         return worst.reshape(-1, 2).max(axis=1)
     if isinstance(loss, ToleranceLoss):
         return _risks(d, loss, actions)[1]
-    return -_lower_risks(d, loss, actions, -1)
+    return -_lowest_risks(d, loss, actions, signs=[-1])[0]
 
 
-def _lower_risks(d: DistributionSet, loss: Loss, actions: Array, sign: int) -> Array:
-    """The lower expectation of sign × loss. Only a PriorSet gains from sharing the search."""
-    size = 32 if isinstance(d, PriorSet) else 1
-    batches = np.split(actions, range(size, len(actions), size))
-    return np.concatenate(
-        [d._lower(_losses(loss, a, lambda table: sign * table), len(a)) for a in batches]
-    )
+def _lowest_risks(d: DistributionSet, loss: Loss, actions: Array, signs: Sequence[int]) -> Array:
+    """The lower expectations of sign × loss, [sign][action]. A few actions share each search."""
+    risks = np.empty((len(signs), len(actions)))
+    for start in range(0, len(actions), _BATCH):
+        losses = [_loss_of(loss, action) for action in actions[start : start + _BATCH]]
+        risks[:, start : start + _BATCH] = d._lowest(losses, signs)[0].reshape(len(signs), -1)
+    return risks
 
 
-def _losses(loss: Loss, actions: Array, then: Callable[[Array], Array]) -> Function:
-    """The function of θ that gives ``then`` of the actions' losses, which lie along a last axis."""
+def _loss_of(loss: Loss, action: float) -> Function:
+    """The loss of one action, as a function of θ."""
     sources = [loss.function] if isinstance(loss, OwnLoss) else []
-    f = Function(lambda theta: then(loss._value(theta[..., None], actions)), *sources)
+    f = Function(lambda theta: loss._value(theta, action), *sources)
     # A loss tends to bend or jump where θ is the action, or a stated distance from it.
-    f.marks = np.union1d(f.marks, np.add.outer(actions, np.r_[-_stated(loss), _stated(loss)]))
+    f.marks = np.unique(np.r_[f.marks, action - _stated(loss), action + _stated(loss)])
+    f.is_smooth = not sources
     return f
 
 
@@ -193,14 +196,13 @@ def _typical(d: DistributionSet) -> Array:
 def _centres(d: PriorSet, loss: ToleranceLoss) -> Interval:
     """The most probable window moves with y0, so its extremes lie on the two sides of the set."""
     box = d._box
-    both, sides = survey.functional(box, loss._estimate), box.sides_by_theta
+    centre = survey.functional(box, loss._estimate)
 
-    def outwards(n0: Array, rows: Rows) -> Array:
-        y0 = np.broadcast_to(box.shape.y0_at(n0, sides[rows]), n0.shape)
-        return survey.own_columns(both(n0.ravel(), y0.ravel()), n0.shape, rows)
+    def twice(n0: Array, y0: Array) -> Bounds:
+        centres = centre(n0.ravel(), y0.ravel()).reshape(n0.shape)
+        return centres, centres
 
-    (left, right), _ = maximise(outwards, np.tile(box.shape.knots(), (2, 1)))
-    return interval((-left, right))
+    return interval(box.outermost(twice))
 
 
 def _is_convex(d: DistributionSet, loss: Loss) -> bool:
@@ -230,8 +232,8 @@ def _furthest_estimate(d: DistributionSet, loss: Loss, direction: int) -> float:
     thetas = _typical(d)
     action, step = float(np.median(thetas)), 1e-5 * np.ptp(thetas) * direction
     for attempt in range(100):
-        pair = np.array([action - step, action + step])
-        change, member = d._lowest(_losses(loss, pair, lambda table: np.diff(table)[..., 0]))
+        losses = [_loss_of(loss, action + step), _loss_of(loss, action - step)]
+        (change,), (member,) = d._lowest([weighted(losses, [1, -1])])
         if change == -np.inf:
             return direction * np.inf
         estimate = float(loss._estimate(member.posterior))

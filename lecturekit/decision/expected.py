@@ -14,7 +14,7 @@ from lecturekit.distributions import Distribution, as_distribution
 from lecturekit.distributions.discrete import Atomic
 from lecturekit.distributions.foreign import is_scipy
 from lecturekit.immutable import Immutable
-from lecturekit.imprecise.base import DistributionSet, Member
+from lecturekit.imprecise.base import DistributionSet, Member, stacked, weighted
 from lecturekit.imprecise.credal import CredalSet
 from lecturekit.imprecise.finite import FiniteSet, values_at
 from lecturekit.labels import Labels
@@ -152,30 +152,29 @@ class _SearchedFunctions(SearchedLosses):
         super().__init__(len(functions))
         self._functions, self._set = functions, credal
         self._spread = _spread(functions, np.ravel(credal._quantile(np.array([0.2, 0.8]))))
-        self._ends = np.column_stack(credal._bounds(_stacked(functions), len(functions)))
+        self._ends = np.column_stack(credal._bounds(functions))
 
     def _extremes(self) -> tuple[Array, Array]:
         return self._ends, _slack(self._spread, self._ends)
 
     @check.quietly
     def _beats(self, rival: int, actions: Actions) -> NDArray[np.bool_]:
-        losses, less = _stacked([self._functions[a] for a in actions]), self._functions[rival]
-        excess = Function(lambda theta: losses(theta) - less(theta)[..., None], losses, less)
+        less = self._functions[rival]
+        excess = [weighted([self._functions[a], less], [1, -1]) for a in actions]
         slack = self._extremes()[1].max(axis=1)
-        return self._set._lower(excess, len(actions)) > slack[actions] + slack[rival]
+        return self._set._lowest(excess)[0] > slack[actions] + slack[rival]
 
     @check.quietly
     def _highest(self, weights: Array) -> tuple[Array, Array, Member]:
         used = np.flatnonzero(weights)
-        losses = _stacked([self._functions[a] for a in used])
-        total = Function(lambda theta: losses(theta) @ weights[used], losses)
-        least, member = self._set._lowest(Function(lambda theta: -total(theta), total))
+        total = weighted([self._functions[a] for a in used], weights[used])
+        (least,), (member,) = self._set._lowest([total], signs=[-1])
         to_beat = np.abs(weights @ self.table).max(initial=0) + np.abs(weights) @ self._spread
         if least == -np.inf:  # no member is highest, but one that is very high serves as well
             peak = 1e4 * to_beat
             capped = Function(lambda t: -np.fmin(total(t), peak**2 / np.abs(total(t))), total)
-            member = self._set._lowest(capped)[1]
-        column = member._expect(_stacked(self._functions))
+            _, (member,) = self._set._lowest([capped])
+        column = member._expect(stacked(self._functions))
         if not np.isfinite(column).all() or (least == -np.inf and weights @ column <= to_beat):
             raise ValueError(
                 "this criterion cannot be settled, since members of the set make expected losses "
@@ -184,13 +183,9 @@ class _SearchedFunctions(SearchedLosses):
         return column, _slack(self._spread, column[:, None])[:, 0], member
 
 
-def _stacked(functions: Sequence[Function]) -> Function:
-    return Function(lambda theta: np.stack([f(theta) for f in functions], axis=-1), *functions)
-
-
 def _spread(functions: Sequence[Function], points: Array) -> Array:
     """How much each loss varies where the probability lies."""
-    values = _stacked(functions)(points[np.isfinite(points)])
+    values = stacked(functions)(points[np.isfinite(points)])
     values = np.where(np.isfinite(values), values, np.nan)
     highest, lowest = (end.reduce(values, initial=np.nan) for end in (np.fmax, np.fmin))
     return np.nan_to_num(highest - lowest)

@@ -79,7 +79,7 @@ class OwnLoss(Loss):
         values, probs = values[probs > 1e-17], probs[probs > 1e-17]
         rough, landmarks = partial(self._summed, values, probs), d._landmarks()
         if not d.is_discrete:
-            spots = landmarks[[0, len(landmarks) // 3, -1]]
+            spots = landmarks[[len(landmarks) // 3]]
             risks = rough(spots)
             if not self.function.is_quick:  # every node costs a call, and a smooth loss needs few
                 short = partial(self._summed, *gauss_rule(values, probs, 16))

@@ -1,12 +1,12 @@
 """What every set of distributions of one number can do.
 
-A set supplies its support and `_lowest`, the lower expectation with a member that attains it.
-Everything else follows from that, and a set overrides what it knows a formula for. As for a single
-distribution, a method with an underscore checks nothing and takes arrays.
+A set supplies its lower expectations with members that attain them, and what it has a quicker way
+for: probabilities and quantiles. As for a single distribution, a method with an underscore checks
+nothing and takes arrays.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
@@ -16,14 +16,10 @@ from lecturekit.distributions import Distribution
 from lecturekit.formatting import show
 from lecturekit.immutable import Immutable
 from lecturekit.intervals import Interval, require_ends
-from lecturekit.numerics.bisection import first_true
 from lecturekit.numerics.functions import Function, UserFunction
 from lecturekit.numerics.search import Array, Rows, linear_grid, maximise
 from lecturekit.validation import Numbers, Result
 
-# Takes an array of θ. The result has its shape, and for several functions one more axis at the end.
-# One that is made from another is wrapped in `Function`, to pass on where that may jump.
-Integrand: TypeAlias = Callable[[Array], Array]
 Bounds: TypeAlias = tuple[Result, Result]
 
 _TILT = 1e-9  # favours the leftmost of equally short intervals
@@ -42,7 +38,7 @@ class Member(Immutable):
     def __init__(self, prior: Distribution, posterior: Distribution) -> None:
         self._set(prior=prior, posterior=posterior)
 
-    def _expect(self, f: Integrand) -> Result:
+    def _expect(self, f: Function) -> Result:
         return self.posterior._expect(f)
 
 
@@ -67,66 +63,36 @@ class DistributionSet(Immutable, ABC):
         return None
 
     @abstractmethod
-    def _lowest(self, f: Integrand) -> tuple[float, Member]:
-        """The lower expectation of one function, and a member that attains it."""
+    def _lowest(
+        self, functions: Sequence[Function], signs: Sequence[int] = (1,)
+    ) -> tuple[Array, list[Member]]:
+        """The lower expectations of sign × function, sign by sign, and members that attain them."""
 
-    def _lower(self, f: Integrand, count: int) -> Array:
-        """The lower expectations of `count` functions, which f gives along a last axis."""
-
-        def lowest(column: int) -> float:
-            return self._lowest(Function(lambda theta: f(theta)[..., column], f))[0]
-
-        return np.array([lowest(column) for column in range(count)])
-
-    def _bounds(self, f: Integrand, count: int) -> Bounds:
-        """Like `_lower`, with the upper expectations too."""
-
-        def both(theta: Array) -> Array:
-            values = f(theta)
-            return np.concatenate([values, -values], axis=-1)
-
-        lower, upper = self._lower(Function(both, f), 2 * count).reshape(2, count)
+    def _bounds(self, functions: Sequence[Function]) -> Bounds:
+        lower, upper = self._lowest(functions, (1, -1))[0].reshape(2, -1)
         return lower, -upper
 
-    def _mean(self) -> Bounds:
-        lower, upper = self._bounds(lambda theta: theta[..., None], 1)
-        return lower[0], upper[0]
+    @abstractmethod
+    def _mean(self) -> Bounds: ...
 
+    @abstractmethod
     def _prob(self, a: Array, b: Array) -> Bounds:
         """Bounds on P(a ≤ θ ≤ b), for two flat arrays of the same length."""
-        inside = Function(lambda t: 1.0 * ((a <= t[..., None]) & (t[..., None] <= b)))
-        inside.marks = np.union1d(a, b)
-        return self._bounds(inside, len(a))
 
     def _cdf(self, t: Array) -> Bounds:
         return self._prob(np.full_like(t, -np.inf), t)
 
-    def _quantile(self, p: Array) -> Bounds:
-        first, last = self.support
-        start = np.full(len(p), np.nextafter(first, -np.inf))
+    @abstractmethod
+    def _quantile(self, p: Array) -> Bounds: ...
 
-        def reached_by(side: int) -> Array:
-            x = first_true(lambda t: self._cdf(t.ravel())[side].reshape(t.shape) >= p, start, last)
-            return np.where(p == 0, first, x)
-
-        return reached_by(1), reached_by(0)
-
-    def _end_from(self, start: Array, level: float) -> Array:
-        """For each start, the first end up to which every member has the probability `level`."""
-
-        def enough(end: Array) -> Array:
-            lower, _ = self._prob(np.broadcast_to(start, end.shape).ravel(), end.ravel())
-            return lower.reshape(end.shape) >= level
-
-        end = first_true(enough, np.nextafter(start, -np.inf), self.support.upper)
-        return np.where(enough(end), end, np.inf)
+    @abstractmethod
+    def _shortest(self, level: float, earliest: float, latest: float) -> tuple[float, float]:
+        """The ends of the shortest credible interval, which starts between these two points."""
 
     @check.quietly
     def expect(self, f: Callable[[Any], Any]) -> Interval:
         """The lower and upper expectation of f(θ). f takes an array, or else one number."""
-        g = UserFunction(f, "f")
-        lower, upper = self._bounds(Function(lambda theta: g(theta)[..., None], g), 1)
-        return interval((lower, upper))
+        return interval(self._bounds([UserFunction(f, "f")]))
 
     @check.quietly
     def attained_by(self, f: Callable[[Any], Any]) -> tuple[Member, Member]:
@@ -134,8 +100,8 @@ class DistributionSet(Immutable, ABC):
 
         Each has a ``prior`` and a ``posterior``; those of a `PriorSet` also have ``n0`` and ``y0``.
         """
-        g = UserFunction(f, "f")
-        return self._lowest(g)[1], self._lowest(Function(lambda theta: -g(theta), g))[1]
+        _, (lowest, highest) = self._lowest([UserFunction(f, "f")], (1, -1))
+        return lowest, highest
 
     @check.quietly
     def mean(self) -> Interval:
@@ -167,38 +133,14 @@ class DistributionSet(Immutable, ABC):
         Of several, it is the leftmost. If no finite one will do, an end is infinite.
         """
         level = check.level(level)
-        if (atoms := self._atoms) is not None:
-            starts = atoms[atoms <= self._quantile(np.array([1 - level + 1e-9]))[0]]
-            ends = np.append(atoms, np.inf)[np.searchsorted(atoms, self._end_from(starts, level))]
-            shortest = np.argmin(ends - starts)
-            return Interval(starts[shortest], ends[shortest])
-        start = self._best_start(level)
-        if start == -np.inf:
-            return Interval(start, self._quantile(np.array([level]))[1][0])
-        return self._rounded_outwards(start, self._end_from(np.array([start]), level)[0], level)
-
-    def _best_start(self, level: float) -> float:
-        """The left end of the shortest credible interval."""
         tail = 1 - level
         lower, upper = self._quantile(np.array([tail / 2, 1 - tail / 2, tail, level]))
         latest, earliest_end = lower[2], upper[3]
         if latest == -np.inf or earliest_end == np.inf:
-            return latest
-        # The answer is no longer than any other such interval, as the one with equal tails.
-        width = upper[1] - lower[0]
-        if width == np.inf:
-            starts, _ = self._quantile(tail * (1 - 0.5 ** np.arange(2, 30, 3)))
-            starts = starts[starts > -np.inf]
-            width = np.min(self._end_from(starts, level) - starts, initial=np.inf)
-        if width == np.inf:
-            return latest
-        starts = linear_grid(min(max(earliest_end - width, self.support.lower), latest), latest, 32)
-
-        def shortness(start: Array, _rows: Rows) -> Array:
-            end = self._end_from(start.ravel(), level).reshape(start.shape)
-            return start - end - _TILT * (start - starts[0])
-
-        return maximise(shortness, starts[None, :], rtol=0)[1][0]
+            return Interval(latest, earliest_end)
+        # The answer is no longer than the interval that cuts equal tails off every member.
+        earliest = min(max(earliest_end - (upper[1] - lower[0]), self.support.lower), latest)
+        return self._rounded_outwards(*self._shortest(level, earliest, latest), level)
 
     def _rounded_outwards(self, start: float, end: float, level: float) -> Interval:
         """Beside a pole, or for a very narrow law, the last digit of an end holds probability."""
@@ -210,6 +152,33 @@ class DistributionSet(Immutable, ABC):
         raise ValueError(
             f"double precision does not resolve an interval of level {level} for {self}"
         )
+
+
+def shortest(end_from: Callable[[Array], Array], earliest: float, latest: float) -> Bounds:
+    """Of the intervals from a start between these two to ``end_from(start)``, the shortest."""
+
+    def shortness(start: Array, _rows: Rows) -> Array:
+        return start - end_from(start) - _TILT * (start - earliest)
+
+    _, start = maximise(shortness, linear_grid(earliest, latest, 32)[None, :], rtol=0)
+    return start[0], end_from(start)[0]
+
+
+def stacked(functions: Sequence[Function]) -> Function:
+    """Several functions as one, which gives their values along a new last axis."""
+    return _made_of(functions, lambda theta: np.stack([f(theta) for f in functions], axis=-1))
+
+
+def weighted(functions: Sequence[Function], weights: Iterable[float]) -> Function:
+    """The sum of these functions, each multiplied by its weight."""
+    terms = list(zip(weights, functions, strict=True))
+    return _made_of(functions, lambda theta: sum(weight * f(theta) for weight, f in terms))
+
+
+def _made_of(functions: Sequence[Function], on_arrays: Callable[[Array], Result]) -> Function:
+    whole = Function(on_arrays, *functions)
+    whole.is_smooth = all(f.is_smooth for f in functions)
+    return whole
 
 
 def interval(bounds: Bounds, shape: tuple[int, ...] = ()) -> Interval:

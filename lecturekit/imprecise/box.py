@@ -15,11 +15,12 @@ from typing import Any
 import numpy as np
 
 from lecturekit.distributions import Beta, Normal
-from lecturekit.imprecise.base import Bounds
+from lecturekit.imprecise.base import Bounds, shortest
 from lecturekit.imprecise.shapes import Rectangle
 from lecturekit.models import ScalarModel
 from lecturekit.models.families import inner_point
-from lecturekit.numerics.search import Array, Mask, Rows, linear_grid, maximise, subdivide, through
+from lecturekit.numerics import search
+from lecturekit.numerics.search import Array, Mask, Rows
 from lecturekit.validation import Numbers, Result
 
 # f(laws, rows) evaluates quantity number rows[i] for the laws in row i; rows is a column.
@@ -28,6 +29,7 @@ Quantity = Callable[[Any, Rows], Array]
 MAX_MEMBERS = 100_000  # in a grid that follows their spread
 _MAX_SHAPE = 1e12  # beyond it, the special functions are slow and lose their digits
 _STEP = 0.6  # of that grid, in standard deviations
+_SHARES = search.linear_grid(0, 1)
 JUST_INSIDE = 1e-200  # so near to an end that a formula gives its limit, but for `settled`
 
 
@@ -45,16 +47,11 @@ class Box:
 
     def require_searchable(self) -> None:
         """Refuse members that are too sharp for anything but closed forms."""
-        law = self.model.conjugate(
-            self.shape.n0.upper, np.array([*self.shape.y0]), self.n, self.total
-        )
+        law = self.members(self.shape.n0.upper, np.array([*self.shape.y0]))
         if isinstance(law, Normal):
             name, size = "mean in standard deviations", np.max(np.abs(law.mu) / law.sigma)
         else:
-            name, size = (
-                "shape",
-                np.max(np.maximum(law.a, law.b) if isinstance(law, Beta) else law.shape),
-            )
+            name, size = "shape", np.max([law.a, law.b] if isinstance(law, Beta) else law.shape)
         if size > _MAX_SHAPE:
             raise ValueError(
                 f"with {self.shape}, n={self.n:g} and total={self.total:g}, a posterior's {name} "
@@ -110,7 +107,7 @@ class Box:
         def length(curve: Rows, left: Array, right: Array) -> Array:
             return self._distance(*member(curve, left), *member(curve, right)) / _STEP
 
-        grid = subdivide(length, curve, x, MAX_MEMBERS)
+        grid = search.subdivide(length, curve, x, MAX_MEMBERS)
         if grid is None:
             raise ValueError(
                 f"the posteriors of {self.shape} are so narrow for their range that more than "
@@ -143,38 +140,27 @@ class Box:
         return np.array([1.0, 0.0] if self.model.theta_falls else [0.0, 1.0])
 
     def along_n0(
-        self, f: Quantity, sides: Array, grids: Array | None = None, rtol: float = 1e-9
+        self, f: Quantity, sides: Array, parts: int = 1, rtol: float = 1e-9
     ) -> tuple[Array, Array]:
         """The maximum over n0 of quantity i on ``sides[i]``, and the n0 that gives it."""
-        shape = self.shape
-        grids = np.tile(shape.knots(), (len(sides), 1)) if grids is None else grids
+        grids = np.tile(self.shape.knots(parts), (len(sides), 1))
+        return search.maximise(self._on_sides(f, sides), grids, rtol)
 
-        def values(n0: Array, rows: Rows) -> Array:
-            return self.evaluate(lambda laws: f(laws, rows), n0, shape.y0_at(n0, sides[rows]))
+    def _on_sides(self, f: Quantity, sides: Array) -> search.Functions:
+        return lambda n0, rows: self.evaluate(
+            lambda laws: f(laws, rows), n0, self.shape.y0_at(n0, sides[rows])
+        )
 
-        return maximise(values, grids, rtol)
+    def outermost(self, f: Callable[[Array, Array], Bounds]) -> Bounds:
+        """The hull of the members' intervals f(n0, y0), if both their ends move with θ."""
+        sides = self.sides_by_theta
 
-    def _grids_through(self, sides: Array, aims: Array, parts: int) -> Array:
-        """Grids of n0 that pass the members with y1 = ``aims[i]``, where a narrow peak may hide."""
-        shape, knots = self.shape, self.shape.knots(parts)
-        if not shape.is_curved:
-            return through(
-                knots, (self.total - self.n * aims) / (aims - shape.y0_at(knots[0], sides))
-            )
-        both = np.repeat([0, 1], len(knots)), np.tile(knots, 2)
-        _, grid = self.spaced(lambda side, n0: (n0, shape.y0_at(n0, side)), *both)
-        return np.tile(np.unique(grid), (len(sides), 1))
+        def outwards(n0: Array, rows: Rows) -> Array:
+            lower, upper = f(*np.broadcast_arrays(n0, self.shape.y0_at(n0, sides[rows])))
+            return np.where(rows == 0, -lower, upper)
 
-    def along_y0(self, f: Quantity, n0: Array, aim: Array) -> Array:
-        """The maximum over y0 of quantity i at ``n0[i]``."""
-        lower, upper = self.shape.sides(n0)
-        target = ((aim * (n0 + self.n) - self.total) / n0 - lower) / (upper - lower)
-
-        def values(share: Array, rows: Rows) -> Array:
-            y0 = self.shape.y0_at(n0[rows], share)
-            return self.evaluate(lambda laws: f(laws, rows), n0[rows], y0)
-
-        return maximise(values, through(linear_grid(0, 1 if self.shape.y0.width else 0), target))[0]
+        (left, right), _ = search.maximise(outwards, np.tile(self.shape.knots(), (2, 1)))
+        return -left, right
 
     def monotone_bounds(self, f: Callable[[Any, Array], Array], x: Array, rises: bool) -> Bounds:
         """Bounds on f(law, x) for each x, if f rises (or falls) as the law moves to the right."""
@@ -186,29 +172,65 @@ class Box:
     def peaked_bounds(self, f: Quantity, aims: Array, parts: int = 6) -> Bounds:
         """Bounds on each quantity i, if it has one peak in y0, near y1 = ``aims[i]``.
 
-        Two tails can pull against each other along n0, so that grid is divided into `parts`.
+        Every grid passes through the member with that y1, since the peak may be narrow. Two tails
+        can pull against each other along n0, so the steps of that grid are divided into `parts`.
         """
-        size = len(aims)
-        signs, sides = np.repeat([-1.0, 1.0], 2 * size), np.repeat([0, 1, 0, 1], size)
-        grids = self._grids_through(sides, np.tile(aims, 4), parts)
-        best, _ = self.along_n0(lambda laws, rows: signs[rows] * f(laws, rows % size), sides, grids)
-        strengths = np.repeat([*self.shape.n0], size)
-        across = self.along_y0(lambda laws, rows: f(laws, rows % size), strengths, np.tile(aims, 2))
-        edges = np.concatenate([signs * best, across]).reshape(6, size)
-        return edges.min(axis=0), edges.max(axis=0)
+        shape, size = self.shape, len(aims)
+        sides, aims = np.repeat([0, 1], size), np.concatenate([aims, aims])
 
-    def range_of(self, f: Callable[[Array, Array], Array]) -> Bounds:
-        """The range of an f(n0, y0) that is monotone in y0, and in n0 for a fixed y0."""
-        if not self.shape.is_curved:
-            corners = f(np.array([*self.shape.n0])[:, None], np.array([*self.shape.y0]))
-            return corners.min(), corners.max()
-        signs, sides = np.array([-1.0, -1.0, 1.0, 1.0]), np.array([0, 1, 0, 1])
-        best, _ = maximise(
-            lambda n0, rows: signs[rows] * f(n0, self.shape.y0_at(n0, sides[rows])),
-            np.tile(self.shape.knots(), (4, 1)),
-            rtol=1e-12,
-        )
-        return -best[:2].max(), best[2:].max()
+        def twice(laws: Any, rows: Rows) -> Array:
+            return f(laws, rows % size)
+
+        knots = shape.knots(parts)
+        if shape.is_curved:
+            both = np.repeat([0, 1], len(knots)), np.tile(knots, 2)
+            _, knots = self.spaced(lambda side, n0: (n0, shape.y0_at(n0, side)), *both)
+            grids = np.tile(np.unique(knots), (2 * size, 1))
+        else:
+            y0 = np.array([*shape.y0])[sides]
+            grids = search.through(knots, (self.total - self.n * aims) / (aims - y0))
+        least, most = search.value_range(self._on_sides(twice, sides), grids)
+
+        n0 = np.array([*shape.n0])[sides]
+        lower, upper = shape.sides(n0)
+        targets = ((aims * (n0 + self.n) - self.total) / n0 - lower) / (upper - lower)
+
+        def across(share: Array, rows: Rows) -> Array:
+            y0 = shape.y0_at(n0[rows], share)
+            return self.evaluate(lambda laws: twice(laws, rows), n0[rows], y0)
+
+        peaks, _ = search.maximise(across, search.through(_SHARES, targets))
+        return least.reshape(2, size).min(axis=0), np.fmax(most, peaks).reshape(2, size).max(axis=0)
+
+    # Searches that add members until none makes a difference
+
+    def shortest_interval(self, level: float, earliest: float, latest: float) -> Bounds:
+        """The shortest interval to which every member gives the probability `level`.
+
+        Find it for a few members. If no other member gives it less, we are done; else add the
+        one on each side that gives it least.
+        """
+        n0, sides = np.repeat([*self.shape.n0], 2), np.array([0, 1, 0, 1])
+
+        def end_from(start: Array) -> Array:
+            def end(laws: Any) -> Array:
+                above = (1 - level) - laws._cdf(start[..., None])
+                return laws._quantile(np.maximum(above, 0), upper=True)
+
+            return self.evaluate(end, n0, self.shape.y0_at(n0, sides)).max(axis=-1)
+
+        def outside(laws: Any, _rows: Rows | None = None) -> Array:
+            return laws._cdf(start) + laws._sf(end)
+
+        for _ in range(50):
+            start, end = shortest(end_from, earliest, latest)
+            known = self.evaluate(outside, n0, self.shape.y0_at(n0, sides)).max()
+            worst, found = self.along_n0(outside, np.arange(2), parts=16, rtol=1e-12)
+            is_worse = worst > max(known, 1 - level) * (1 + 1e-10)
+            if not is_worse.any():
+                break
+            n0, sides = np.append(n0, found[is_worse]), np.append(sides, np.flatnonzero(is_worse))
+        return start, end
 
     def largest_variance(self) -> float:
         """The largest variance of a mixture of members.

@@ -1,7 +1,7 @@
 """Neighbourhoods of one distribution: ε-contamination, and the density ratio class."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import Any, Self
 
@@ -13,11 +13,13 @@ from lecturekit.distributions import Discrete, Distribution, Draws, as_distribut
 from lecturekit.distributions.altered import Raised, Spiked
 from lecturekit.distributions.continuous import Continuous
 from lecturekit.formatting import show
-from lecturekit.imprecise.base import Bounds, DistributionSet, Integrand, Member
+from lecturekit.imprecise.base import Bounds, DistributionSet, Member, shortest, weighted
 from lecturekit.intervals import Interval
 from lecturekit.models.bayes import Likelihood, Neighbours
-from lecturekit.numerics.extremes import Survey
-from lecturekit.numerics.search import Array
+from lecturekit.numerics.bisection import first_true
+from lecturekit.numerics.extremes import Pull, SupportGrid
+from lecturekit.numerics.functions import Function, smooth
+from lecturekit.numerics.search import Array, value_range
 from lecturekit.validation import Numbers, Result
 
 Challenger = Callable[[float], tuple[float, Member]]
@@ -75,37 +77,66 @@ class Neighbourhood(DistributionSet, Neighbours):
         return text + rf",\ n = {show(sum(data.n for data in self._data))}" * bool(self._data)
 
     @cached_property
-    def _survey(self) -> Survey:
+    def _grid(self) -> SupportGrid:
         """Values of θ that follow the centre and the likelihood, out to the ends of the support."""
         centre: Any = self.centre
         bulks = [centre._bulk(), *(np.clip(data.bulk(), *centre._ends) for data in self._data)]
-        return Survey(centre._ends, np.hstack(bulks))
+        return SupportGrid(centre._ends, np.hstack(bulks))
 
     @abstractmethod
-    def _challenger(self, g: Integrand, mean: float) -> Challenger:
+    def _challenger(self, g: Function, mean: float) -> Challenger:
         """For a number t, the member that makes E[(g − t) · likelihood] the most negative.
 
         It comes with its posterior expectation of g. ``mean`` is that of the centre.
         """
 
-    def _lowest(self, f: Integrand) -> tuple[float, Member]:
+    def _lowest(
+        self, functions: Sequence[Function], signs: Sequence[int] = (1,)
+    ) -> tuple[Array, list[Member]]:
+        means = [float(self.centre._expect(f)) for f in functions]
+        if np.isinf(means).any():
+            raise ValueError(f"the expectation under the centre {self.centre} is infinite")
+        roots = [
+            self._root(weighted([f], [sign]), sign * mean)
+            for sign in signs
+            for f, mean in zip(functions, means, strict=True)
+        ]
+        return np.array([t for t, _ in roots]), [member for _, member in roots]
+
+    def _root(self, f: Function, mean: float) -> tuple[float, Member]:
         """The generalized Bayes rule: the root t of lower E[(f − t) · likelihood] (thm-gbr-root).
 
         If that is negative at t, the member that shows it has a posterior expectation below t.
         Take that as the next t, until no member improves on it. This is Newton's method.
         """
-        t, best = float(self.centre._expect(f)), Member(self.d, self.centre)
-        if np.isinf(t):
-            raise ValueError(f"the expectation under the centre {self.centre} is infinite")
-        challenger, start = self._challenger(f, t), t
+        t, best, challenger = mean, Member(self.d, self.centre), self._challenger(f, mean)
         for _ in range(100):
             value, member = challenger(t)
             if not value < t:
                 break
             t, best, gain = value, member, t - value
-            if gain <= 1e-5 * (start - t):  # the next gain would be about its square
+            if gain <= 1e-5 * (mean - t):  # the next gain would be about its square
                 break
         return t, best
+
+    def _mean(self) -> Bounds:
+        return self._bounds([smooth(np.positive)])
+
+    @abstractmethod
+    def _end_from(self, start: Array, level: float) -> Array:
+        """For each start, the first end up to which every member has the probability `level`."""
+
+    def _shortest(self, level: float, earliest: float, latest: float) -> tuple[float, float]:
+        end_from = partial(self._end_from, level=level)
+        if (atoms := self._atoms) is not None:
+            starts = atoms[atoms <= self._quantile(np.array([1 - level + 1e-9]))[0]]
+            ends = np.append(atoms, np.inf)[np.searchsorted(atoms, end_from(starts))]
+            return starts[np.argmin(ends - starts)], ends[np.argmin(ends - starts)]
+        if earliest == -np.inf:  # equal tails make no finite interval, but unequal ones may
+            starts, _ = self._quantile((1 - level) * (1 - 0.5 ** np.arange(2, 30, 3)))
+            width = np.fmin.reduce(end_from(starts) - starts)
+            earliest = latest - width if width < np.inf else latest
+        return shortest(end_from, earliest, latest)
 
 
 class DensityRatio(Neighbourhood):
@@ -132,15 +163,15 @@ class DensityRatio(Neighbourhood):
         self._set(ratio=check.number(ratio, "ratio"))
         check.require(1 <= self.ratio <= 1e9, self.ratio, "ratio", "lie between 1 and 1e9")
 
-    def _challenger(self, g: Integrand, mean: float) -> Challenger:
+    def _challenger(self, g: Function, mean: float) -> Challenger:
         """It is as high as it may be where g is below t, and as low as it may be elsewhere."""
         if isinstance(self.centre, Discrete):
             values = g(self.centre.values)
             return lambda t: self._tried(g, lambda d: self._reweighted(d, values < t))
-        below = self._survey.below(g)
+        below = self._grid.below(g)
         return lambda t: self._tried(g, partial(Raised, ratio=self.ratio, cuts=below(t)))
 
-    def _tried(self, g: Integrand, altered: Callable[[Any], Distribution]) -> tuple[float, Member]:
+    def _tried(self, g: Function, altered: Callable[[Any], Distribution]) -> tuple[float, Member]:
         posterior = altered(self.centre)
         prior = altered(self.d) if self._data else posterior
         return float(posterior._expect(g)), Member(prior, posterior)
@@ -156,12 +187,6 @@ class DensityRatio(Neighbourhood):
     def _quantile(self, p: Array) -> Bounds:
         lower, upper = p / (p + self.ratio * (1 - p)), self._needed(p)
         return self.centre._quantile(lower), self.centre._quantile(upper)
-
-    def _best_start(self, level: float) -> float:
-        if isinstance(self.centre, Discrete):  # any of its values may be the start
-            shortest = Draws(self.centre.values, self.centre.probs)._hpd_interval
-            return shortest(self._needed(level)).lower
-        return super()._best_start(level)
 
     def _end_from(self, start: Array, level: float) -> Array:
         mass = self.centre._cdf(self.centre._just_below(start)) + self._needed(level)
@@ -207,66 +232,91 @@ class Contaminated(Neighbourhood):
     def _log_evidence(self) -> float:
         return float(self._data[0].log_marginal(self.d))
 
-    def _log_odds(self, theta: Array) -> Array:
+    def _log_odds(self, theta: Numbers) -> Array:
         """Of the posterior weight of a point mass at θ: ε f(x | θ) against (1 − ε) m(x)."""
-        prior_odds = np.full(np.shape(theta), special.logit(self.epsilon))
-        return (
-            prior_odds + self._data[0].log(theta) - self._log_evidence if self._data else prior_odds
-        )
+        if not self._data:
+            return np.full(np.shape(theta), special.logit(self.epsilon))
+        return self._data[0].log(theta) + (special.logit(self.epsilon) - self._log_evidence)
 
-    def _challenger(self, g: Integrand, mean: float) -> Challenger:
+    def _weight(self, theta: Array) -> Array:
+        return special.expit(self._log_odds(theta))
+
+    def _challenger(self, g: Function, mean: float) -> Challenger:
         """Q is one point. Measured against its own evidence, the same point is best for every t."""
         if not self.epsilon:
             return lambda _: (mean, Member(self.d, self.centre))
-
-        def pull(theta: Array) -> Array:
-            weight, gap = special.expit(self._log_odds(theta)), g(theta) - mean
-            is_felt = (weight > 1e-15) | (~np.isnan(gap) & (weight > 0))
-            return np.where(is_felt, weight * gap, 0)
-
         if isinstance(self.d, Discrete):
-            atoms = _possible_values(self.d)
-            pulls = pull(atoms)
-            point, least = atoms[pulls.argmin()], pulls.min()
+            weights = self._weight(self._points)
+            pulls = np.where(weights > 0, weights * (g(self._points) - mean), 0)
+            point, least = self._points[pulls.argmin()], pulls.min()
         else:
-            point, least = self._survey.minimum(pull, g)
-        weight = special.expit(self._log_odds(point))
-        member = Member(Spiked(self.d, point, self.epsilon), Spiked(self.centre, point, weight))
+            point, least = Pull(self._grid, self._weight, g, mean).minimum()
+        posterior = Spiked(self.centre, point, self._weight(point))
+        member = Member(Spiked(self.d, point, self.epsilon), posterior)
         return lambda _: (mean + least, member)  # a limit, if the member only approaches it
 
     def _mean(self) -> Bounds:
-        mean = float(self.centre._mean())  # which spares two integrals
-        if not np.isfinite(mean):
+        """θ itself holds no surprise, so a coarse search will do unless the tails matter."""
+        mean = float(self.centre._mean())
+        if isinstance(self.d, Discrete) or not np.isfinite(mean):
             return super()._mean()
-        lower, _ = self._challenger(np.positive, mean)(mean)
-        upper, _ = self._challenger(np.negative, -mean)(-mean)
-        return np.minimum(lower, mean), np.maximum(-upper, mean)
+        theta = self._grid.axis.theta(self._grid.edges)
+        if np.any(self._weight(theta[[0, -1]])[np.isinf(self.d._ends)] > 0):
+            return super()._mean()
+        lower, upper = value_range(lambda x, _: self._weight(x) * (x - mean), theta[None, :])
+        return mean + lower, mean + upper
 
-    def _highest_odds(self, a: Array, b: Array, closed: bool) -> Array:
-        """The largest log odds of a point between a and b; -inf if there is no such point."""
+    @cached_property
+    def _points(self) -> Array:
+        """Where Q may lie, if ``d`` has finitely many values."""
+        d: Any = self.d
+        return np.unique(d.values[d._log_probs > -np.inf])
+
+    @cached_property
+    def _peak(self) -> float:
+        return self._data[0].peak() if self._data else 0
+
+    def _odds_within(self, a: Numbers, b: Numbers) -> Array:
+        """The largest log odds of a point in [a, b]; -inf if there is no such point.
+
+        The likelihood has one peak, so it is the point nearest to that, on either side.
+        """
         if isinstance(self.d, Discrete):
-            atoms = _possible_values(self.d)
-            left, right = (a, b) if closed else (np.nextafter(a, b), np.nextafter(b, a))
-            inside = (
-                (left[:, None] <= atoms) & (atoms <= right[:, None]) & (closed | (a < b))[:, None]
-            )
-            return np.where(inside, self._log_odds(atoms), -np.inf).max(axis=1)
-        first, last = self.d._ends
-        meets = (a <= last) & (b >= first) if closed else (a < last) & (b > first)
-        nearest = np.clip(np.clip(self._data[0].peak() if self._data else 0, a, b), first, last)
-        return np.where(meets & (a < np.inf) & (b > -np.inf), self._log_odds(nearest), -np.inf)
+            points = self._points
+            beside = np.searchsorted(points, np.clip(self._peak, a, b))
+            near = points[np.clip([beside - 1, beside], 0, len(points) - 1)]
+            return np.where((a <= near) & (near <= b), self._log_odds(near), -np.inf).max(axis=0)
+        a, b = np.maximum(a, self.d._ends[0]), np.minimum(b, self.d._ends[1])
+        meets = (a <= b) & (a < np.inf) & (b > -np.inf)
+        return np.where(meets, self._log_odds(np.minimum(np.maximum(self._peak, a), b)), -np.inf)
+
+    def _odds_below(self, a: Array) -> Array:
+        return self._odds_within(-np.inf, np.nextafter(a, -np.inf))
+
+    def _odds_above(self, b: Array) -> Array:
+        return self._odds_within(np.nextafter(b, np.inf), np.inf)
 
     def _prob(self, a: Array, b: Array) -> Bounds:
         """Q sits where the likelihood is highest: outside [a, b], and then inside."""
-        endless, centre = np.full(np.shape(a), np.inf), self.centre._prob(a, b)
-        sides = self._highest_odds(-endless, a, False), self._highest_odds(b, endless, False)
-        inside = special.expit(self._highest_odds(a, b, True))
-        return centre * special.expit(-np.maximum(*sides)), centre + inside * (1 - centre)
+        centre, inside = self.centre._prob(a, b), special.expit(self._odds_within(a, b))
+        outside = np.maximum(self._odds_below(a), self._odds_above(b))
+        return centre * special.expit(-outside), centre + inside * (1 - centre)
 
     def _quantile(self, p: Array) -> Bounds:
-        lower, upper = np.array(super()._quantile(p))
-        return np.where(lower < -1e300, -np.inf, lower), np.where(upper > 1e300, np.inf, upper)
+        first, last = self.support
+        start = np.full(len(p), np.nextafter(first, -np.inf))
+        lower = first_true(lambda t: self._cdf(t)[1] >= p, start, last)
+        upper = first_true(lambda t: self._cdf(t)[0] >= p, start, last)
+        ends = np.where(p == 0, first, [lower, upper])
+        lower, upper = np.where(np.abs(ends) > 1e300, ends * np.inf, ends)
+        return lower, upper
 
+    def _end_from(self, start: Array, level: float) -> Array:
+        missed, odds = self.centre._cdf(self.centre._just_below(start)), self._odds_below(start)
 
-def _possible_values(d: Discrete) -> Array:
-    return d.values[d._log_probs > -np.inf]
+        def enough(end: Array) -> Array:
+            outside = np.maximum(odds, self._odds_above(end))
+            return (self.centre._cdf(end) - missed) * special.expit(-outside) >= level
+
+        end = first_true(enough, np.nextafter(start, -np.inf), self.support.upper)
+        return np.where(enough(end), end, np.inf)

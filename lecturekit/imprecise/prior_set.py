@@ -1,7 +1,8 @@
 """Sets of conjugate priors: one prior, iLUCK models and generalized iLUCK models."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,20 +13,13 @@ from lecturekit.distributions import Discrete
 from lecturekit.distributions.comparison import prob_greater
 from lecturekit.formatting import latex_number, show
 from lecturekit.imprecise import survey
-from lecturekit.imprecise.base import (
-    Bounds,
-    DistributionSet,
-    Integrand,
-    Member,
-    interval,
-    read_ends,
-)
+from lecturekit.imprecise.base import Bounds, DistributionSet, Member, interval, read_ends, stacked
 from lecturekit.imprecise.box import JUST_INSIDE, Box, settled
 from lecturekit.imprecise.shapes import Rectangle, latex_range, read_shape
 from lecturekit.intervals import Interval
 from lecturekit.models import ScalarModel
 from lecturekit.numerics.functions import Function
-from lecturekit.numerics.search import Array, Rows, climb_2d, maximise, through
+from lecturekit.numerics.search import Array, climb_2d
 from lecturekit.validation import Numbers, Result
 
 
@@ -123,9 +117,7 @@ class PriorSet(DistributionSet):
     @property
     def y1(self) -> Interval:
         """The range of the posterior main parameter."""
-        return Interval(
-            *self._parameters.range_of(lambda n0, y0: updated(n0, y0, self.n, self.total))
-        )
+        return Interval(*self._region.range_of(lambda n0, y0: updated(n0, y0, self.n, self.total)))
 
     def conflict(self) -> float:
         r"""The prior-data conflict pdc: the distance from :math:`\bar\tau` to the interval of y0.
@@ -202,23 +194,15 @@ class PriorSet(DistributionSet):
         """The model's parameter space."""
         return self.model.parameter_space
 
-    def _survey(self, f: Integrand) -> survey.Survey:
-        """The search for the lower expectations of several functions."""
-        box, negated = self._box, Function(lambda theta: -f(theta), f)
-        return survey.Survey(box, survey.expectations(box, negated), negated)
-
-    @check.quietly
-    def _lowest(self, f: Integrand) -> tuple[float, Member]:
-        found = self._survey(Function(lambda theta: f(theta)[..., None], f))
-        return -float(found.best[0]), ConjugateMember(self, found.n0[0], found.y0[0])
-
-    @check.quietly
-    def _lower(self, f: Integrand, count: int) -> Array:
-        return -self._survey(f).best if count else np.empty(0)
+    def _lowest(
+        self, functions: Sequence[Function], signs: Sequence[int] = (1,)
+    ) -> tuple[Array, list[Member]]:
+        box, f = self._box, stacked(functions)
+        found = survey.Survey(box, survey.expectations(box, f), [-sign for sign in signs], f)
+        return -found.best, [ConjugateMember(self, *pair) for pair in np.c_[found.n0, found.y0]]
 
     def _mean(self) -> Bounds:
-        box = self._parameters
-        return box.range_of(lambda n0, y0: box.evaluate(lambda laws: laws._mean(), n0, y0))
+        return self._region.range_of(partial(self._parameters.evaluate, lambda laws: laws._mean()))
 
     def _cdf(self, t: Array) -> Bounds:
         return self._box.monotone_bounds(lambda laws, x: laws._cdf(x), t, rises=False)
@@ -230,19 +214,8 @@ class PriorSet(DistributionSet):
         aims = self.model._mean_at(np.clip([a, b], *self.support).mean(axis=0))
         return self._box.peaked_bounds(lambda laws, rows: laws._prob(a[rows], b[rows]), aims)
 
-    def _end_from(self, start: Array, level: float) -> Array:
-        box, sides = self._box, np.tile([0, 1], len(start))
-
-        def member_end(laws: Any, rows: Rows) -> Array:
-            above = (1 - level) - laws._cdf(start[rows // 2])
-            return laws._quantile(np.maximum(above, 0), upper=True)
-
-        # The end shoots up for a member that has nearly used up its tail below the start.
-        _, tightest = box.along_n0(lambda laws, rows: laws._cdf(start[rows // 2]), sides)
-        # The best start evens out the members' ends, so the last call looks closely for a ripple.
-        grids = through(box.shape.knots(32 if len(start) == 1 else 1), tightest)
-        ends, _ = box.along_n0(member_end, sides, grids, rtol=1e-13)
-        return ends.reshape(-1, 2).max(axis=1)
+    def _shortest(self, level: float, earliest: float, latest: float) -> tuple[float, float]:
+        return self._box.shortest_interval(level, earliest, latest)
 
     @check.quietly
     def var(self) -> Interval:
@@ -332,7 +305,7 @@ class PriorSet(DistributionSet):
         if not callable(f):
             raise TypeError(f"f must be a function such as lambda d: d.var(), but got {f!r}")
         box = self._box
-        lower, upper = survey.Survey(box, survey.functional(box, f)).best
+        lower, upper = survey.Survey(box, survey.functional(box, f), signs=(-1, 1)).best
         return interval((-lower, upper))
 
     # Interval estimates
@@ -346,18 +319,15 @@ class PriorSet(DistributionSet):
         ([4.097, 8.227], [4.151, 8.132])
         """
         box, level = self._box, check.level(level)
-        sides = box.sides_by_theta
 
-        def outwards(n0: Array, rows: Rows) -> Array:
-            y0 = box.shape.y0_at(n0, sides[rows])
+        def ends(n0: Array, y0: Array) -> Bounds:
             collapsed = box.collapses(n0, y0)
             # A limit may be flat although no member is, and its region is then unlike theirs.
             laws = box.members(n0, y0, depth=np.where(collapsed, JUST_INSIDE, 1e-12))
             lower, upper = laws._hpd_ends(level)
-            return settled(np.where(rows == 0, -lower, upper), collapsed)
+            return settled(lower, collapsed), settled(upper, collapsed)
 
-        (left, right), _ = maximise(outwards, np.tile(box.shape.knots(), (2, 1)))
-        return interval((-left, right))
+        return interval(box.outermost(ends))
 
     @property
     def _parameters(self) -> Box:
@@ -405,7 +375,7 @@ class ConjugateMember(Member):
         return self._owner.member(self.n0, self.y0)
 
     @check.quietly
-    def _expect(self, f: Integrand) -> Result:
+    def _expect(self, f: Function) -> Result:
         return survey.expectations(self._owner._box, f)(np.array([self.n0]), np.array([self.y0]))[0]
 
 

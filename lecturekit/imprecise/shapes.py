@@ -10,7 +10,7 @@ from lecturekit import validation as check
 from lecturekit.formatting import latex_number, show
 from lecturekit.immutable import Immutable
 from lecturekit.intervals import Interval
-from lecturekit.numerics.search import Array, log_grid, maximise
+from lecturekit.numerics.search import Array, log_grid, value_range
 from lecturekit.validation import Numbers, Result
 
 _NODES = (1 - np.cos(np.linspace(0, np.pi, 9))) / 2  # Chebyshev's, for one piece of a side
@@ -44,6 +44,11 @@ class Rectangle(Immutable):
         lower, upper = self.sides(n0)
         return np.where(share == 1, upper, lower + share * (upper - lower))
 
+    def range_of(self, f: Callable[[Array, Array], Array]) -> tuple[float, float]:
+        """The range of an f(n0, y0) that is monotone in y0, and in n0 for a fixed y0."""
+        corners = f(np.array([*self.n0])[:, None], np.array([*self.y0]))
+        return corners.min(), corners.max()
+
     def __repr__(self) -> str:
         return f"n0={show_range(self.n0)}, y0={show_range(self.y0)}"
 
@@ -63,24 +68,24 @@ class Curved(Rectangle):
     is_curved = True
     _edges: Array
     _samples: Array  # [piece][node][side]
+    _allowed: Interval
 
     def __init__(self, n0: Interval, f: Callable[[float], ArrayLike], allowed: Interval) -> None:
         edges, samples = _pieces(lambda strengths: _read_sides(f, strengths, allowed), n0)
         self._set(n0=n0, _edges=edges, _samples=samples, _allowed=allowed)
-        signs = np.array([-1.0, 1.0])
-        ends, _ = maximise(
-            lambda n0, side: signs[side] * self.y0_at(n0, side),
-            np.tile(self.knots(), (2, 1)),
-            1e-13,
-        )
-        self._set(y0=Interval(*(signs * ends + 0.0)))
+        self._set(y0=Interval(*self.range_of(lambda _, y0: y0)))
+
+    def range_of(self, f: Callable[[Array, Array], Array]) -> tuple[float, float]:
+        grids = np.tile(self.knots(), (2, 1))
+        least, most = value_range(lambda n0, side: f(n0, self.y0_at(n0, side)), grids, rtol=1e-13)
+        return least.min() + 0.0, most.max() + 0.0
 
     def knots(self, parts: int = 1) -> Array:
         grid = np.union1d(super().knots(parts), self._edges)
         return grid[np.append(np.diff(grid) > 1e-13 * grid[1:], True)]
 
     def sides(self, n0: Numbers) -> tuple[Result, Result]:
-        values = np.clip(_interpolate(self._edges, self._samples, n0), *vars(self)["_allowed"])
+        values = np.clip(_interpolate(self._edges, self._samples, n0), *self._allowed)
         return values.min(axis=-1), values[..., 1]
 
     def __repr__(self) -> str:

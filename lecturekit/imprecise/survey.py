@@ -4,15 +4,15 @@ An expectation can have several narrow peaks, but none narrower than the members
 the grid is spaced by their spread: along the two sides, and across the region at several n0.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from lecturekit import validation as check
-from lecturekit.imprecise.base import Integrand
 from lecturekit.imprecise.box import Box
 from lecturekit.models.families import inner_point
+from lecturekit.numerics.extremes import limit
 from lecturekit.numerics.functions import Function, UserFunction
 from lecturekit.numerics.search import Array, Mask, Rows, improve, is_peak
 
@@ -27,13 +27,15 @@ _DEPTHS = 2.0 ** -np.array([10, 16, 22, 28])  # of members that approach an end,
 
 
 class Survey:
-    """The maximum of each quantity (`best`), and the `n0` and `y0` that attain it.
+    """The maximum of each sign × quantity (`best`), and the `n0` and `y0` that attain it.
 
     If the quantities are the expectations of an `integrand`, many members can be passed over.
     """
 
-    def __init__(self, box: Box, f: Quantities, integrand: Integrand | None = None) -> None:
-        self._box, self._f, self._integrand = box, f, integrand
+    def __init__(
+        self, box: Box, f: Quantities, signs: Sequence[int], integrand: Function | None = None
+    ) -> None:
+        self._box, self._f, self._signs, self._integrand = box, f, signs, integrand
         self.best = self.n0 = self.y0 = self._size = np.empty(0)
         least, most = box.shape.n0
         if not box.shape.y0.width or least == most:
@@ -51,7 +53,7 @@ class Survey:
         x, y = strengths[triple], heights[triple, column[:, None]]
 
         def row_tops(n0: Array, columns: Rows) -> Array:
-            return own_columns(self._curves(n0.ravel(), sides=0)[0], n0.shape, columns)
+            return _own_columns(self._curves(n0.ravel(), sides=0)[0], n0.shape, columns)
 
         improve(row_tops, column, x, y, self.best.copy(), self.n0.copy(), _NOISE * self._size)
 
@@ -86,7 +88,7 @@ class Survey:
 
         def values(x: Array, rows: Rows) -> Array:
             curves = np.broadcast_to(rows // count, x.shape).ravel()
-            return own_columns(self._evaluate(*member(curves, x.ravel())), x.shape, rows % count)
+            return _own_columns(self._evaluate(*member(curves, x.ravel())), x.shape, rows % count)
 
         left, column = np.nonzero(is_peak(scan) & (curve[:-2] == curve[2:])[:, None])
         triple, rows = left[:, None] + np.arange(3), curve[left] * count + column
@@ -97,6 +99,7 @@ class Survey:
     def _evaluate(self, n0: Array, y0: Array) -> Array:
         batches = np.array_split(np.arange(len(n0)), max(1, round(len(n0) / _BATCH)))
         values = np.concatenate([self._f(n0[batch], y0[batch]) for batch in batches])
+        values = np.column_stack([sign * values for sign in self._signs])
         top, highest = values.argmax(axis=0), values.max(axis=0)
         if not self.best.size:
             self.best, self.n0, self.y0 = highest, n0[top], y0[top]
@@ -109,7 +112,7 @@ class Survey:
         return values
 
 
-def _sees_a_turn(laws: Any, f: Integrand) -> Mask:
+def _sees_a_turn(laws: Any, f: Function) -> Mask:
     """Whether one of the functions may change its direction within reach of each law.
 
     Where none does, the expectations are monotone too, and the grid can be coarse.
@@ -122,7 +125,7 @@ def _sees_a_turn(laws: Any, f: Integrand) -> Mask:
     knots = np.unique([left[is_narrow], right[is_narrow]])
     # Points that nearly coincide would differ by rounding alone, and seem to turn.
     knots = knots[np.diff(knots, prepend=-np.inf) > (right - left)[is_narrow].min() / 1000]
-    knots = np.union1d(knots, np.clip(f.marks if isinstance(f, Function) else [], *knots[[0, -1]]))
+    knots = np.union1d(knots, np.clip(f.marks, *knots[[0, -1]]))
     turns = []
     for start in range(0, len(knots) - 1, _BATCH):
         some = knots[start : start + _BATCH + 2]  # batches overlap, so no turn lies between two
@@ -133,12 +136,12 @@ def _sees_a_turn(laws: Any, f: Integrand) -> Mask:
     return ~is_narrow | (below[0] < below[1])
 
 
-def own_columns(values: Array, shape: tuple[int, ...], columns: Rows) -> Array:
+def _own_columns(values: Array, shape: tuple[int, ...], columns: Rows) -> Array:
     """From all quantities at each of a table's points, the one that the point's row is about."""
     return np.take_along_axis(values.reshape(*shape, -1), columns[..., None], axis=-1)[..., 0]
 
 
-def expectations(box: Box, f: Integrand) -> Quantities:
+def expectations(box: Box, f: Function) -> Quantities:
     """The members' expectations of the functions that f gives along a last axis."""
 
     def of_members(n0: Array, y0: Array) -> Array:
@@ -158,7 +161,7 @@ def expectations(box: Box, f: Integrand) -> Quantities:
     return of_members
 
 
-def _expect(laws: Any, f: Integrand) -> Array:
+def _expect(laws: Any, f: Function) -> Array:
     try:
         return laws._expect(f)
     except ValueError:
@@ -176,7 +179,7 @@ def point_masses(box: Box, n0: Array, y0: Array) -> Array:
     return box.evaluate(lambda laws: laws._quantile(np.float64(0.5)), n0, y0).round()
 
 
-def _limit_at(f: Integrand, end: float) -> Array:
+def _limit_at(f: Function, end: float) -> Array:
     """The limit of f(θ) at 0, 1 or inf."""
     steps = np.arange(4)
     towards = {0: 2.0 ** (-100 - 100 * steps), 1: 1 - 2.0 ** (-29 - 8 * steps)}
@@ -186,7 +189,7 @@ def _limit_at(f: Integrand, end: float) -> Array:
 
 
 def functional(box: Box, f: Callable[[Any], float]) -> Quantities:
-    """A user's f(posterior), and −f. It sees true members only, never the limit at an end."""
+    """A user's f(posterior). It sees true members only, never the limit at an end."""
     family = box.model.family
     of_parameters = UserFunction(lambda *parameters: f(family._of(*parameters)), "f")
 
@@ -206,27 +209,16 @@ def functional(box: Box, f: Callable[[Any], float]) -> Quantities:
         values[~at_end] = found[depths == 0]
         approach = found[depths > 0].reshape(len(_DEPTHS), -1)
         values[at_end] = _limit(approach, f"y0 tends to an end of {box.model.mean_space}")
-        return np.column_stack([-values, values])
+        return values
 
     return of_members
 
 
 def _limit(values: Array, when: str) -> Array:
-    """The limits of sequences of four terms, whose arguments approach an end geometrically."""
-    last, (first_step, step, last_step) = values[-1], np.diff(values, axis=0)
-    is_still = np.isinf(last) | (np.abs(last_step) <= 1e-12 * np.abs(last))
-    converges = (np.abs(last_step) <= 0.3 * np.abs(step)) | (
-        np.abs(last_step) <= 1e-9 * np.abs(last)
-    )
-    diverges = (
-        (step / first_step > 0.99) & (last_step / step > 0.99) & (first_step != 0) & ~converges
-    )
-    if not (is_still | converges | diverges).all():
+    found = limit(values)
+    if np.isnan(found).any():
         raise ValueError(
             f"f has no limit that can be found as {when}, which this set reaches; "
             "keep y0 strictly inside its range"
         )
-    ratio = np.nan_to_num(last_step / step).clip(0, 0.3)
-    limit = last + last_step * ratio / (1 - ratio)  # Aitken's extrapolation
-    limit = np.where(np.abs(limit) < np.abs(last) / 2, 0, limit)
-    return np.where(is_still, last, np.where(diverges, last_step * np.inf, limit))
+    return found

@@ -79,14 +79,11 @@ def _search(
     valleys = _valleys(grid, risks, ends)
     inner = valleys[(valleys > 0) & (valleys < len(grid) - 1)]
     triples = inner[:, None] + [-1, 0, 1]
-    known = [-risks[triples]]
 
     def gain(actions: np.ndarray, _: np.ndarray) -> np.ndarray:
-        if known:  # the search starts with the points of the scan
-            return known.pop()
         return -_or_infinite(risk(actions.ravel())).reshape(actions.shape)
 
-    gains, actions = maximise(gain, grid[triples], rtol=1e-13, noise=1e-14)
+    gains, actions = maximise(gain, grid[triples], rtol=1e-13, noise=1e-14, scan=-risks[triples])
     outer = np.setdiff1d(valleys, inner)
     if not len(gains) or (outer.size and risks[outer].min() < -gains.max()):
         raise ValueError("no action is best: the expected loss keeps falling with the action")

@@ -1,41 +1,63 @@
-"""Where on a whole support a function is least, and where it lies below a level."""
+"""Where on a whole support a function is least, and the limit that it approaches at an end."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
 from lecturekit.numerics.axis import Axis
 from lecturekit.numerics.bisection import first_true
-from lecturekit.numerics.search import maximise
+from lecturekit.numerics.functions import Function
+from lecturekit.numerics.search import Array, maximise
 from lecturekit.numerics.tabulation import subdivided
 
-OnArrays = Callable[[np.ndarray], np.ndarray]
 _HUGE = 1e100  # a function that gets this far is on its way to overflow
+_NO_WEIGHT = 1e-15
+_TAIL = 3  # starts this far beyond the bulk on the natural scale: about 20 times as far out
 
 
-class Survey:
-    """A dense grid that follows the peaks in ``bulk``, and reaches the ``ends``."""
+def limit(values: Array, noise: float = 0) -> Array:
+    """The limits of sequences of four terms, whose arguments approach a point geometrically.
 
-    def __init__(self, ends: tuple[float, float], bulk: np.ndarray) -> None:
-        self.axis, self._size = Axis(*ends, bulk), np.abs(bulk[np.isfinite(bulk)]).max(initial=1)
-        edges = self.axis.edges(bulk)
-        self.grid = self.axis.theta(subdivided(edges, max(8, 8000 // len(edges))))
+    Steps that shrink are summed, and steps that do not give an infinite limit. NaN is neither.
+    """
+    last, (first_step, step, last_step) = values[-1], np.diff(values, axis=0)
+    is_still = np.isinf(last) | (abs(last_step) <= noise + 1e-12 * abs(last))
+    converges = abs(last_step) <= np.maximum(0.3 * abs(step), 1e-9 * abs(last))
+    diverges = (step / first_step > 0.99) & (last_step / step > 0.99) & (first_step != 0)
+    ratio = np.nan_to_num(last_step / step).clip(0, 0.3)
+    total = last + last_step * ratio / (1 - ratio)  # Aitken's extrapolation
+    total = np.where(abs(total) < abs(last) / 2, 0, total)
+    return np.select([is_still, converges, diverges], [last, total, last_step * np.inf], np.nan)
 
-    def points(self, f: OnArrays) -> np.ndarray:
+
+class SupportGrid:
+    """Values of θ that follow the peaks in ``bulk``, and reach the ``ends``."""
+
+    def __init__(self, ends: tuple[float, float], bulk: Array) -> None:
+        self.axis = Axis(*ends, bulk)
+        self.edges = self.axis.edges(bulk)
+        self.bulk = np.array([bulk.min(), bulk.max()])
+
+    def spread(self, count: int) -> Array:
+        """About so many points, in ascending order."""
+        return self.axis.theta(subdivided(self.edges, max(4, count // len(self.edges))))
+
+    def points(self, f: Function) -> Array:
         """The grid, with the ends, the marks of f and their surroundings."""
-        marks = np.asarray(getattr(f, "marks", [0.0]))[:, None]
+        axis, marks = self.axis, f.marks[:, None]
         near = marks + np.maximum(np.abs(marks) * 1e-13, 1e-300) * np.array([-1, 0, 1])
-        near = np.append(near, [self.axis.first, self.axis.last])
-        near = near[(near >= self.axis.first) & (near <= self.axis.last) & np.isfinite(near)]
-        return np.union1d(self.grid, near)
+        near = np.append(near, [axis.first, axis.last])
+        near = near[(near >= axis.first) & (near <= axis.last) & np.isfinite(near)]
+        return np.union1d(self.spread(800 if f.is_smooth else 8000), near)
 
-    def below(self, f: OnArrays) -> Callable[[float], np.ndarray]:
+    def below(self, f: Function) -> Callable[[float], Array]:
         """For a level, the ends of the intervals on which f lies below it, in ascending order."""
         theta = self.points(f)
         values = f(theta)
         theta, values = theta[~np.isnan(values)], values[~np.isnan(values)]
 
-        def cuts(level: float) -> np.ndarray:
+        def cuts(level: float) -> Array:
             low = values < level
             turn = np.flatnonzero(low[:-1] != low[1:])
             found = first_true(lambda x: (f(x) < level) != low[turn], theta[turn], theta[turn + 1])
@@ -43,58 +65,114 @@ class Survey:
 
         return cuts
 
-    def minimum(self, f: OnArrays, marked: OnArrays) -> tuple[float, float]:
-        """Where f is least, and that value: -inf if f falls without bound."""
-        theta = self.points(marked)
-        size = max(self._size, getattr(marked, "size", 0))
-        theta, values = self._until_settled(theta, f(theta), reach=1e8 * size)
-        is_known = ~np.isnan(values)
-        lowest = np.nanargmin(values)
-        if values[lowest] < -_HUGE:
-            return theta[lowest], -np.inf
-        # f may overflow upwards, and may fail at a single point, as sin(θ) / θ does.
-        if (~is_known[1:] & ~is_known[:-1]).any() and np.nanmax(values) < _HUGE:
+
+@dataclass(frozen=True)
+class Pull:
+    """The function weight(θ) · (f(θ) − level), for a weight with one peak, on a whole support."""
+
+    grid: SupportGrid
+    weight: Callable[[Array], Array]
+    f: Function
+    level: float
+
+    def __call__(self, theta: Array) -> Array:
+        return self.weight(theta) * (self.f(theta) - self.level)
+
+    def minimum(self) -> tuple[float, float]:
+        """Where it is least, or nearly so, and its infimum, which may be -inf."""
+        axis, theta = self.grid.axis, self.grid.points(self.f)
+        is_trusted = theta.clip(self._last_trusted(0), self._last_trusted(1)) == theta
+        is_end = (theta == axis.first) | (theta == axis.last)
+        theta = theta[(is_trusted | is_end) & (self.weight(theta) > 0)]
+        values = self(theta)
+        # f may fail at a single point, as sin(θ) / θ does, or overflow after it has grown huge.
+        is_unknown = np.isnan(values)
+        gaps = theta[1:][is_unknown[1:] & is_unknown[:-1]]
+        theta, values = theta[~is_unknown], values[~is_unknown]
+        is_overflow = np.interp(gaps, theta, np.abs(values) > _HUGE) > 0
+        if (gaps := gaps[~is_overflow & (self.weight(gaps) > _NO_WEIGHT)]).size:
             raise ValueError(
-                f"f must give a number, but does not at {theta[~is_known][0]:.6g}: it is "
+                f"f must give a number, but does not at {gaps[abs(gaps).argmin()]:.6g}: it is "
                 "undefined there, or overflows"
             )
-        theta, values = theta[is_known], values[is_known]
+        if values.min() < -_HUGE:
+            return theta[values.argmin()], -np.inf
+        found = self._deepest_valley(theta, values)
+        for side, outwards in enumerate([slice(None, None, -1), slice(None)]):
+            if found[1] > -np.inf:
+                beyond = self._beyond(theta[outwards], values[outwards], side)
+                found = beyond if beyond[1] < found[1] else found
+        return found
+
+    def _noise(self, theta: Array) -> Array:
+        """The rounding error of f: its fourth difference over steps too small to show a bend."""
+        steps = 1e-8 * np.arange(-2, 3)[:, None] * self.grid.axis.stretch(theta)
+        return np.abs(np.diff(self.f(theta + steps), 4, axis=0)[0]) / 8
+
+    def _noise_near(self, point: float) -> float:
+        """A change of the function near this point that is too large to be rounding."""
+        beside = point + self.grid.axis.stretch(np.array(point)) * np.linspace(-0.05, 0.05, 16)
+        noise = np.sort(np.nan_to_num(self._noise(beside)))[-4]  # the largest may be true jumps
+        return (100 * noise + 1e-9 * abs(self.level)) * self.weight(np.array(point))
+
+    def _last_trusted(self, side: int) -> float:
+        """How far the lower (0) or the upper (1) tail can be followed.
+
+        Rounding spoils |θ − 1| − |θ| far out, and (eᶿ − 1) / θ near 0. Overflow ends a tail too,
+        if it comes very late or f has settled by then; otherwise f may be undefined there.
+        """
+        axis, sign = self.grid.axis, 2 * side - 1
+        outwards = self.grid.spread(2000)[::sign]
+        marks = [self.grid.bulk[side]] + [sign * self.f.size] * (not axis.bounded[side])
+        depth = sign * axis.z(outwards) - (sign * axis.z(np.array(marks))).max()
+        in_tail = (depth > _TAIL) & (self.weight(outwards) > 0)
+        tail, depth = outwards[in_tail], depth[in_tail]
+        values = self.f(tail)
+        size = np.abs(values) + abs(self.level)
+        change = np.abs(np.diff(values, prepend=np.nan)) / size
+        is_stair = (np.roll(change, 1) == 0) & (change > 1e-11) & (change < 1e-6)
+        is_noisy = self._noise(tail) > 1e-10 * size
+        for i in np.flatnonzero(is_stair | is_noisy | np.isnan(values))[:1]:
+            is_settled = i > 2 and change[i - 2 : i].max() <= 1e-12
+            if not np.isnan(values[i]) or is_settled or depth[i] > 20:
+                return tail[max(i - 1, 0)]
+        return sign * np.inf
+
+    def _deepest_valley(self, theta: Array, values: Array) -> tuple[float, float]:
+        """Narrow down the lowest valleys of the grid, and see whether the deepest is a pole."""
         padded = np.pad(values, 1, constant_values=np.inf)
         valleys = np.flatnonzero((values < padded[:-2]) & (values <= padded[2:]))
         valleys = valleys[np.argsort(values[valleys])[:20], None] + np.arange(3)
         brackets = np.pad(theta, 1, mode="edge")[valleys]
-        gains, places = maximise(lambda x, _: np.fmax(-f(x), -np.inf), brackets, rtol=1e-13)
+        gains, places = maximise(lambda x, _: np.fmax(-self(x), -np.inf), brackets, rtol=1e-13)
         place = places[gains.argmax()]
-        return place, -np.inf if self._plunges(f, place) else -gains.max()
+        gaps = abs(place) * np.geomspace(1e-6, 1e-12, 4)
+        if abs(place) < 1e-200:
+            gaps = np.geomspace(1e-50, 1e-200, 4)
+        paths = np.clip(place + np.outer(gaps, [-1, 1]), *self.grid.axis.inside)
+        is_pole = (limit(self(paths), self._noise_near(place)) == -np.inf).any()
+        return place, -np.inf if is_pole else -gains.max()
 
-    def _until_settled(
-        self, theta: np.ndarray, values: np.ndarray, reach: float
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Drop an endless tail once f has reached its limit, or is on its way to an infinite one.
-
-        Further out, (θ − 1)² − θ² overflows, and |θ − 1| − |θ| is only rounding.
-        """
-        trusted = np.flatnonzero((np.abs(theta) <= reach) & ~np.isnan(values))
-        z, kept = self.axis.z(theta[trusted]), [0, len(theta) - 1]
-        for side, end in (0, self.axis.first), (-1, self.axis.last):
-            outer = values[trusted[np.abs(z - z[side]) < 2]]
-            if np.isfinite(end) or outer.size < 2:
-                continue
-            if np.ptp(outer) <= 1e-6 * abs(outer[side]):
-                kept[side] = trusted[side]
-            elif np.isnan(values[side]) and abs(theta[trusted[side]]) > reach / 3:
-                growth = outer[side] / outer[~side]
-                if growth > 3 and abs(outer[side]) > 1e-7 * reach:  # more than rounding
-                    kept[side], values[trusted[side]] = trusted[side], outer[side] * np.inf
-        return theta[kept[0] : kept[1] + 1], values[kept[0] : kept[1] + 1]
-
-    def _plunges(self, f: OnArrays, place: float) -> bool:
-        """Whether f keeps falling by undiminished steps towards a pole, or towards an end."""
-        z, limits = self.axis.z(np.array(place)), self.axis.z(self.axis.inside)
-        if np.abs(z - limits).min() < 3:
-            paths = self.axis.theta(z * np.array([[0.4, 0.65, 0.9]]))
-        else:
-            paths = place + (abs(place) or 1) * np.outer([-1, 1], [1e-7, 1e-10, 1e-13])
-        far, near, nearest = f(np.clip(paths, *self.axis.inside)).T
-        falls = (near - nearest >= 0.9 * (far - near)) & (far - near > 1e-9 * np.abs(far))
-        return bool(falls.any())
+    def _beyond(self, theta: Array, values: Array, side: int) -> tuple[float, float]:
+        """The last of these points, which run outwards, and how low the function gets past it."""
+        axis, sign = self.grid.axis, 2 * side - 1
+        end = (axis.first, axis.last)[side]
+        if theta[-1] == end and values[-1] > values[-2]:  # it jumps at the end itself
+            theta, values = theta[:-1], values[:-1]
+        has_faded = self.weight(theta[-1]) < _NO_WEIGHT and values[-1] > 1e-9 * values.min()
+        if theta[-1] == end or has_faded:
+            return theta[-1], values[-1]
+        # Cut the tail into four stretches. Their lowest points show the trend, also of θ sin θ.
+        path = axis.theta(np.linspace(*axis.z(np.array([self.grid.bulk[side], theta[-1]])), 5))
+        starts = np.searchsorted(sign * theta[:-1], sign * path[:-1])
+        lows = np.fmin(np.minimum.reduceat(values, starts), self(path[1:]))
+        if lows[-1] >= lows[-2]:
+            return theta[-1], values[-1]
+        swing = np.max(values[starts[-1] :] - np.minimum.accumulate(values[starts[-1] :]))
+        found = float(limit(lows, self._noise_near(theta[-1]) + swing / 100))
+        if np.isnan(found):
+            raise ValueError(
+                f"f has no limit that can be found as θ tends to {end:g}, where a member may put "
+                "probability; cap f, or choose a distribution with a bounded support"
+            )
+        return theta[-1], found

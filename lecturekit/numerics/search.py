@@ -50,16 +50,20 @@ def through(grid: Array, points: Array) -> Array:
 
 
 def maximise(
-    f: Functions, grids: Array, rtol: float = 1e-9, noise: float = _ROUNDING
+    f: Functions,
+    grids: Array,
+    rtol: float = 1e-9,
+    noise: float = _ROUNDING,
+    scan: Array | None = None,
 ) -> tuple[Array, Array]:
     """The maximum of each function, and where it is; function i is scanned on ``grids[i]``.
 
     A peak is narrowed down until its neighbours are within `rtol` of it, relative to its height
     or to the function's range, whichever is smaller. `noise` is the relative error of f itself,
-    below which there is nothing to gain.
+    below which there is nothing to gain. `scan` holds the values on the grids, if they are known.
     """
     every = np.arange(len(grids))
-    scan = f(grids, every[:, None])
+    scan = f(grids, every[:, None]) if scan is None else scan
     top = scan.argmax(axis=1)
     best, where = scan[every, top], grids[every, top]
     rows, left = np.nonzero(is_peak(scan.T).T)
@@ -73,6 +77,15 @@ def maximise(
 
     _climb(f, rows, grids[triple], scan[triple], is_open, best, where)
     return best, where
+
+
+def value_range(f: Functions, grids: Array, rtol: float = 1e-9) -> tuple[Array, Array]:
+    """The minimum and the maximum of each function, from one scan."""
+    count = len(grids)
+    scan, signs = f(grids, np.arange(count)[:, None]), np.repeat([-1.0, 1.0], count)
+    grids, scan = np.concatenate([grids, grids]), np.concatenate([-scan, scan])
+    best, _ = maximise(lambda x, rows: signs[rows] * f(x, rows % count), grids, rtol, scan=scan)
+    return -best[:count], best[count:]
 
 
 def is_peak(scan: Array) -> Mask:
