@@ -127,14 +127,16 @@ class SearchedLosses(ExpectedLosses, ABC):
         self._extend(-self._only(front[0]))
 
         def is_bayes(place: int) -> bool:
-            while (rival := games.rival(*self.rounded(front), place)) is not None:
+            while True:
+                has_prior, rival = games.prior_or_rival(*self.rounded(front), place)
+                if has_prior:
+                    return True
                 weights = np.bincount(front, rival, len(self.table)) - self._only(front[place])
                 is_new = self._extend(weights)
                 if (weights @ self.table + np.abs(weights) @ self.slack).max() < 0:
                     return False
                 if not is_new:  # a tie
-                    break
-            return True
+                    return True
 
         return front[[is_bayes(place) for place in range(len(front))]]
 

@@ -1,6 +1,6 @@
 """Expected losses and best actions, for one distribution or for a set of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -17,15 +17,15 @@ from lecturekit.decision.losses import (
 )
 from lecturekit.distributions import Distribution, as_distribution
 from lecturekit.imprecise import DistributionSet, PriorSet, survey
-from lecturekit.imprecise.base import Bounds, interval, weighted
+from lecturekit.imprecise.base import Bounds, Member, interval, weighted
 from lecturekit.intervals import Interval
 from lecturekit.numerics.actions import best_action
 from lecturekit.numerics.functions import Function
-from lecturekit.numerics.search import Array
+from lecturekit.numerics.search import Array, Rows
 from lecturekit.validation import Numbers, plain, quietly
 
 _LEVELS = np.array([1e-3, 0.05, 0.25, 0.5, 0.75, 0.95, 1 - 1e-3])
-_BATCH = 32
+_BATCH = 32  # actions that share one search over the members
 
 
 @quietly
@@ -46,7 +46,8 @@ def expected_loss(d: Distribution | DistributionSet, loss: Callable, action: Num
     """
     loss, action = read_loss(loss), check.numbers(action, "action")
     if isinstance(d, DistributionSet):
-        return interval(_risks(d, loss, np.ravel(action)), np.shape(action))
+        lower, upper = _risks(d, loss, np.ravel(action))
+        return interval((lower, upper), np.shape(action))
     d = as_distribution(d, "d")
     return plain(loss._expected(d, d._points(action, "action")))
 
@@ -100,70 +101,59 @@ def gamma_minimax_estimate(d: Distribution | DistributionSet, loss: Callable) ->
     if not isinstance(d, DistributionSet):
         return bayes_estimate(d, loss)
     loss, thetas = read_loss(loss), _typical(d)
+
+    def worst(actions: Numbers) -> Array:
+        return _risks(d, loss, np.atleast_1d(actions), only_upper=True)[-1]
+
     if not isinstance(d, PriorSet) and _is_convex(d, loss):
         # Each action costs a search of its own. The only valley lies among the members' estimates.
         least, most = bayes_estimate(d, loss)
         if most - least < np.inf:
             found = scipy.optimize.minimize_scalar(
-                lambda share: _upper_risks(d, loss, np.array([least + share * (most - least)]))[0],
+                lambda share: worst(least + share * (most - least))[0],
                 bounds=(0, 1),
                 options={"xatol": 1e-8},
             )
             return float(least + found.x * (most - least))
 
-    def upper(actions: Array) -> Array:
+    def risk(actions: Array) -> Array:
         """NaN for an action that has no expected loss, such as a negative one under a logarithm."""
-        try:
-            return _upper_risks(d, loss, actions)
-        except ValueError:
-            if len(actions) == 1:
-                return np.array([np.nan])
-            return np.concatenate([upper(half) for half in np.array_split(actions, 2)])
-
-    def risk(actions: Array, _probe: bool) -> Array:
-        risks = np.full(len(actions), np.nan)
         usable = np.isfinite(loss._value(thetas[:, None], actions)).all(axis=0)
-        risks[usable] = upper(actions[usable]) if usable.any() else []
+        risks = np.full(len(actions), np.nan)
+        try:
+            risks[usable] = worst(actions[usable])
+        except ValueError:
+            if len(actions) > 1:
+                return np.concatenate([risk(half) for half in np.array_split(actions, 2)])
         return risks
 
-    _upper_risks(d, loss, thetas[[len(thetas) // 2]])  # a refusal of the set itself must show
-    return best_action(risk, thetas, tuple(d.support), _stated(loss), d._atoms)
+    worst(thetas[len(thetas) // 2])  # a refusal of the set itself must show
+    least_dip = 1e-3 if isinstance(loss, OwnLoss) else 0  # a named loss has a formula
+    return best_action([risk], thetas, tuple(d.support), _stated(loss), d._atoms, least_dip)
 
 
-def _risks(d: DistributionSet, loss: Loss, actions: Array) -> Bounds:
-    """The lower and the upper expected loss of each action."""
+def _risks(d: DistributionSet, loss: Loss, actions: Array, only_upper: bool = False) -> list[Array]:
+    """Each action's lower and upper expected loss. The lower one may be left out to save time."""
     if isinstance(d, PriorSet) and not isinstance(loss, OwnLoss):
-        # A named loss has one valley in θ, so the edges of the set suffice.
-        lower, upper = d._box.peaked_bounds(
-            lambda laws, rows: -loss._expected(laws, actions[rows]), d.model._mean_at(actions)
-        )
-        return -upper, -lower
+        # A named loss has one valley in θ, so it is highest on a side, and least on an edge.
+        def risk(laws: Any, rows: Rows) -> Array:
+            return loss._expected(laws, actions[rows % len(actions)])
+
+        if only_upper:
+            worst, _ = d._box.along_n0(risk, np.repeat([0, 1], len(actions)))
+            return [worst.reshape(2, -1).max(axis=0)]
+        aims = d.model._mean_at(actions)
+        least, most = d._box.peaked_bounds(lambda laws, rows: -risk(laws, rows), aims)
+        return [-most, -least]
     if isinstance(loss, ToleranceLoss):
-        lower, upper = d._prob(actions - loss._reach, actions + loss._reach)
-        return 1 - upper, 1 - lower
-    lower, upper = _lowest_risks(d, loss, actions, signs=(1, -1))
-    return lower, -upper
-
-
-def _upper_risks(d: DistributionSet, loss: Loss, actions: Array) -> Array:
-    if isinstance(d, PriorSet) and not isinstance(loss, OwnLoss):
-        worst, _ = d._box.along_n0(
-            lambda laws, rows: loss._expected(laws, actions[rows // 2]),
-            np.tile([0, 1], len(actions)),
-        )
-        return worst.reshape(-1, 2).max(axis=1)
-    if isinstance(loss, ToleranceLoss):
-        return _risks(d, loss, actions)[1]
-    return -_lowest_risks(d, loss, actions, signs=[-1])[0]
-
-
-def _lowest_risks(d: DistributionSet, loss: Loss, actions: Array, signs: Sequence[int]) -> Array:
-    """The lower expectations of sign × loss, [sign][action]. A few actions share each search."""
-    risks = np.empty((len(signs), len(actions)))
+        least, most = d._prob(actions - loss._reach, actions + loss._reach)
+        return [1 - most, 1 - least]
+    signs = [-1] if only_upper else [1, -1]
+    lowest = np.empty((len(signs), len(actions)))
     for start in range(0, len(actions), _BATCH):
         losses = [_loss_of(loss, action) for action in actions[start : start + _BATCH]]
-        risks[:, start : start + _BATCH] = d._lowest(losses, signs)[0].reshape(len(signs), -1)
-    return risks
+        lowest[:, start : start + _BATCH] = d._lowest(losses, signs)[0].reshape(len(signs), -1)
+    return [sign * row for sign, row in zip(signs, lowest, strict=True)]
 
 
 def _loss_of(loss: Loss, action: float) -> Function:
@@ -229,19 +219,26 @@ def _furthest_estimate(d: DistributionSet, loss: Loss, direction: int) -> float:
     Take the member that gains most from a step beyond the present action, and move to its
     estimate. We are done when that lies no further out.
     """
-    thetas = _typical(d)
+    thetas, end = _typical(d), d.support[direction > 0]
     action, step = float(np.median(thetas)), 1e-5 * np.ptp(thetas) * direction
-    for attempt in range(100):
+
+    def best_step(action: float) -> tuple[float, Member]:
         losses = [_loss_of(loss, action + step), _loss_of(loss, action - step)]
         (change,), (member,) = d._lowest([weighted(losses, [1, -1])])
+        return change, member
+
+    for attempt in range(8):
+        change, member = best_step(action)
         if change == -np.inf:
             return direction * np.inf
-        estimate = float(loss._estimate(member.posterior))
-        if attempt and (estimate - action) / step < 0.1:
-            furthest, end = (
-                max(action, estimate, key=lambda a: direction * a),
-                d.support[direction > 0],
-            )
+        last, action = action, float(loss._estimate(member.posterior))
+        if attempt and (action - last) / step < 0.1:
+            furthest = max(last, action, key=lambda a: direction * a)
             return end if abs(furthest - end) < 1e-4 * abs(step) else furthest
-        action = estimate
-    raise ValueError(f"the estimates of the members of {d} have no bound that can be found")
+    # A point mass beside a kink holds each estimate back. Seek the action where the gains end.
+    for beyond in np.clip(action + step * 4.0 ** np.arange(6, 30), *d.support):
+        if best_step(beyond)[0] >= 0:
+            return scipy.optimize.brentq(
+                lambda a: best_step(a)[0], last, beyond, xtol=abs(step) / 9
+            )
+    return end

@@ -174,7 +174,7 @@ class _SearchedFunctions(SearchedLosses):
             peak = 1e4 * to_beat
             capped = Function(lambda t: -np.fmin(total(t), peak**2 / np.abs(total(t))), total)
             _, (member,) = self._set._lowest([capped])
-        column = member._expect(stacked(self._functions))
+        column = member._expect(self._functions)
         if not np.isfinite(column).all() or (least == -np.inf and weights @ column <= to_beat):
             raise ValueError(
                 "this criterion cannot be settled, since members of the set make expected losses "

@@ -77,21 +77,20 @@ class OwnLoss(Loss):
         d._single("the estimate under your own loss")
         values, probs = d._point_masses()
         values, probs = values[probs > 1e-17], probs[probs > 1e-17]
-        rough, landmarks = partial(self._summed, values, probs), d._landmarks()
+        summed, landmarks = partial(self._summed, values, probs), d._landmarks()
         if not d.is_discrete:
-            spots = landmarks[[len(landmarks) // 3]]
-            risks = rough(spots)
+            spot = landmarks[[len(landmarks) // 3]]
+            risk = summed(spot)
             if not self.function.is_quick:  # every node costs a call, and a smooth loss needs few
-                short = partial(self._summed, *gauss_rule(values, probs, 16))
-                rough = short if np.allclose(short(spots), risks, rtol=1e-9, atol=0) else rough
-        return best_action(
-            lambda actions, probe: self._risks(d, actions, probe)[:, 0],
-            landmarks,
-            d._ends,
-            self.function.marks,
-            values if d.is_discrete else None,
-            rough,
-        )
+                short = partial(self._summed, *gauss_rule(values, probs, 12))
+                summed = short if abs(short(spot) - risk) <= 1e-9 * abs(risk) else summed
+        forms = [
+            summed,
+            lambda actions: self._risks(d, actions, probe=False)[:, 0],
+            lambda actions: self._risks(d, actions)[:, 0],
+        ]
+        atoms = values if d.is_discrete else None
+        return best_action(forms, landmarks, d._ends, self.function.marks, atoms)
 
 
 class QuadraticLoss(Loss):

@@ -38,8 +38,8 @@ class Member(Immutable):
     def __init__(self, prior: Distribution, posterior: Distribution) -> None:
         self._set(prior=prior, posterior=posterior)
 
-    def _expect(self, f: Function) -> Result:
-        return self.posterior._expect(f)
+    def _expect(self, functions: Sequence[Function]) -> Array:
+        return self.posterior._expect(stacked(functions))
 
 
 class DistributionSet(Immutable, ABC):

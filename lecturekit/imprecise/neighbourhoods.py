@@ -24,6 +24,8 @@ from lecturekit.validation import Numbers, Result
 
 Challenger = Callable[[float], tuple[float, Member]]
 
+_TIE = 1e-12  # sums of masses this close to a level reach it
+
 
 class Neighbourhood(DistributionSet, Neighbours):
     """Priors near one distribution ``d``, and the data so far.
@@ -51,9 +53,10 @@ class Neighbourhood(DistributionSet, Neighbours):
         """That of ``d``."""
         return self.d.support
 
-    @property
+    @cached_property
     def _atoms(self) -> Array | None:
-        return np.unique(self.d.values) if isinstance(self.d, Discrete) else None
+        d = self.d
+        return np.unique(d.values[d._log_probs > -np.inf]) if isinstance(d, Discrete) else None
 
     def _given(self, likelihood: Likelihood) -> Self:
         centre = likelihood.posterior(self.centre)
@@ -130,7 +133,8 @@ class Neighbourhood(DistributionSet, Neighbours):
         end_from = partial(self._end_from, level=level)
         if (atoms := self._atoms) is not None:
             starts = atoms[atoms <= self._quantile(np.array([1 - level + 1e-9]))[0]]
-            ends = np.append(atoms, np.inf)[np.searchsorted(atoms, end_from(starts))]
+            ends = self._end_from(starts, level * (1 - _TIE))
+            ends = np.append(atoms, np.inf)[np.searchsorted(atoms, ends)]
             return starts[np.argmin(ends - starts)], ends[np.argmin(ends - starts)]
         if earliest == -np.inf:  # equal tails make no finite interval, but unequal ones may
             starts, _ = self._quantile((1 - level) * (1 - 0.5 ** np.arange(2, 30, 3)))
@@ -245,10 +249,10 @@ class Contaminated(Neighbourhood):
         """Q is one point. Measured against its own evidence, the same point is best for every t."""
         if not self.epsilon:
             return lambda _: (mean, Member(self.d, self.centre))
-        if isinstance(self.d, Discrete):
-            weights = self._weight(self._points)
-            pulls = np.where(weights > 0, weights * (g(self._points) - mean), 0)
-            point, least = self._points[pulls.argmin()], pulls.min()
+        if (atoms := self._atoms) is not None:
+            weights = self._weight(atoms)
+            pulls = np.where(weights > 0, weights * (g(atoms) - mean), 0)
+            point, least = atoms[pulls.argmin()], pulls.min()
         else:
             point, least = Pull(self._grid, self._weight, g, mean).minimum()
         posterior = Spiked(self.centre, point, self._weight(point))
@@ -267,12 +271,6 @@ class Contaminated(Neighbourhood):
         return mean + lower, mean + upper
 
     @cached_property
-    def _points(self) -> Array:
-        """Where Q may lie, if ``d`` has finitely many values."""
-        d: Any = self.d
-        return np.unique(d.values[d._log_probs > -np.inf])
-
-    @cached_property
     def _peak(self) -> float:
         return self._data[0].peak() if self._data else 0
 
@@ -281,10 +279,9 @@ class Contaminated(Neighbourhood):
 
         The likelihood has one peak, so it is the point nearest to that, on either side.
         """
-        if isinstance(self.d, Discrete):
-            points = self._points
-            beside = np.searchsorted(points, np.clip(self._peak, a, b))
-            near = points[np.clip([beside - 1, beside], 0, len(points) - 1)]
+        if (atoms := self._atoms) is not None:
+            beside = np.searchsorted(atoms, np.clip(self._peak, a, b))
+            near = atoms[np.clip([beside - 1, beside], 0, len(atoms) - 1)]
             return np.where((a <= near) & (near <= b), self._log_odds(near), -np.inf).max(axis=0)
         a, b = np.maximum(a, self.d._ends[0]), np.minimum(b, self.d._ends[1])
         meets = (a <= b) & (a < np.inf) & (b > -np.inf)
@@ -304,10 +301,13 @@ class Contaminated(Neighbourhood):
 
     def _quantile(self, p: Array) -> Bounds:
         first, last = self.support
+        if (atoms := self._atoms) is not None:
+            places = [np.searchsorted(cdf[:-1], p * (1 - _TIE)) for cdf in self._cdf(atoms)]
+            return atoms[places[1]], atoms[places[0]]
         start = np.full(len(p), np.nextafter(first, -np.inf))
         lower = first_true(lambda t: self._cdf(t)[1] >= p, start, last)
         upper = first_true(lambda t: self._cdf(t)[0] >= p, start, last)
-        ends = np.where(p == 0, first, [lower, upper])
+        ends = np.select([p == 0, p == 1], [first, last], np.array([lower, upper]))
         lower, upper = np.where(np.abs(ends) > 1e300, ends * np.inf, ends)
         return lower, upper
 

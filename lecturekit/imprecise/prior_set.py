@@ -19,7 +19,7 @@ from lecturekit.imprecise.shapes import Rectangle, latex_range, read_shape
 from lecturekit.intervals import Interval
 from lecturekit.models import ScalarModel
 from lecturekit.numerics.functions import Function
-from lecturekit.numerics.search import Array, climb_2d
+from lecturekit.numerics.search import Array, Rows, climb_2d
 from lecturekit.validation import Numbers, Result
 
 
@@ -197,8 +197,9 @@ class PriorSet(DistributionSet):
     def _lowest(
         self, functions: Sequence[Function], signs: Sequence[int] = (1,)
     ) -> tuple[Array, list[Member]]:
-        box, f = self._box, stacked(functions)
-        found = survey.Survey(box, survey.expectations(box, f), [-sign for sign in signs], f)
+        box = self._box
+        means, opposite = survey.expectations(box, functions), [-sign for sign in signs]
+        found = survey.Survey(box, means, opposite, stacked(functions))
         return -found.best, [ConjugateMember(self, *pair) for pair in np.c_[found.n0, found.y0]]
 
     def _mean(self) -> Bounds:
@@ -249,10 +250,12 @@ class PriorSet(DistributionSet):
         """
         a, b = read_ends(a, b)
         left, right, model = a.ravel(), b.ravel(), self.model
-        lower, upper = self._box.peaked_bounds(
-            lambda laws, rows: model.observation_prob(laws, left[rows], right[rows]),
-            model._observation_peak(left, right),
-        )
+
+        def prob(laws: Any, rows: Rows) -> Array:
+            ends = (left[rows], right[rows]) if a.ndim else (float(a), float(b))  # quicker to check
+            return model.observation_prob(laws, *ends)
+
+        lower, upper = self._box.peaked_bounds(prob, model._observation_peak(left, right))
         if not a.ndim and not upper[0] and _is_out_of_range(model, left[0], right[0]):
             raise ValueError(
                 f"no observation of {model} can lie between a = {show(a)} and b = {show(b)}. These "
@@ -375,8 +378,9 @@ class ConjugateMember(Member):
         return self._owner.member(self.n0, self.y0)
 
     @check.quietly
-    def _expect(self, f: Function) -> Result:
-        return survey.expectations(self._owner._box, f)(np.array([self.n0]), np.array([self.y0]))[0]
+    def _expect(self, functions: Sequence[Function]) -> Array:
+        means = survey.expectations(self._owner._box, functions)
+        return means(np.array([self.n0]), np.array([self.y0]))[0]
 
 
 def updated(n0: Numbers, y0: Numbers, n: float, total: Numbers) -> Result:

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from lecturekit import validation as check
+from lecturekit.imprecise.base import stacked
 from lecturekit.imprecise.box import Box
 from lecturekit.models.families import inner_point
-from lecturekit.numerics.extremes import limit
+from lecturekit.numerics.extremes import SupportGrid, limit
 from lecturekit.numerics.functions import Function, UserFunction
 from lecturekit.numerics.search import Array, Mask, Rows, improve, is_peak
 
@@ -141,19 +142,20 @@ def _own_columns(values: Array, shape: tuple[int, ...], columns: Rows) -> Array:
     return np.take_along_axis(values.reshape(*shape, -1), columns[..., None], axis=-1)[..., 0]
 
 
-def expectations(box: Box, f: Function) -> Quantities:
-    """The members' expectations of the functions that f gives along a last axis."""
+def expectations(box: Box, functions: Sequence[Function]) -> Quantities:
+    """The members' expectations. One that has collapsed to an end of θ gives the limits there."""
+    limits, extreme = np.empty((2, len(functions))), box.sides_by_theta.astype(int)
+    for side in np.flatnonzero(box.collapses(box.shape.n0.upper, np.array(box.shape.y0)[extreme])):
+        support = tuple(box.model.parameter_space)
+        grid = SupportGrid(support, bulk=np.array([[0.4], [0.6]]))
+        functions, limits[side] = zip(*(grid.continued(f, side) for f in functions), strict=True)
+        _require_limit(limits[side], f"θ tends to {support[side]:g}")
+    f = stacked(functions)
 
     def of_members(n0: Array, y0: Array) -> Array:
-        collapsed = box.collapses(n0, y0)
-        if not collapsed.any():
-            return _expect(box.members(n0, y0), f)
-        ends, which = np.unique(
-            point_masses(box, n0[collapsed], y0[collapsed]), return_inverse=True
-        )
-        limits = np.array([_limit_at(f, end) for end in ends])
-        values = np.empty((len(n0), *limits.shape[1:]))
-        values[collapsed] = limits[which]
+        collapsed, values = box.collapses(n0, y0), np.empty((len(n0), len(functions)))
+        if collapsed.any():
+            values[collapsed] = limits[1 * (point_masses(box, n0[collapsed], y0[collapsed]) > 0)]
         if not collapsed.all():
             values[~collapsed] = _expect(box.members(n0[~collapsed], y0[~collapsed]), f)
         return values
@@ -179,15 +181,6 @@ def point_masses(box: Box, n0: Array, y0: Array) -> Array:
     return box.evaluate(lambda laws: laws._quantile(np.float64(0.5)), n0, y0).round()
 
 
-def _limit_at(f: Function, end: float) -> Array:
-    """The limit of f(θ) at 0, 1 or inf."""
-    steps = np.arange(4)
-    towards = {0: 2.0 ** (-100 - 100 * steps), 1: 1 - 2.0 ** (-29 - 8 * steps)}
-    return _limit(
-        f(towards.get(int(min(end, 2)), 2.0 ** (100 + 100 * steps))), f"θ tends to {end:g}"
-    )
-
-
 def functional(box: Box, f: Callable[[Any], float]) -> Quantities:
     """A user's f(posterior). It sees true members only, never the limit at an end."""
     family = box.model.family
@@ -208,17 +201,16 @@ def functional(box: Box, f: Callable[[Any], float]) -> Quantities:
         found = of_laws(box.members(n0[points], y0[points], depths))
         values[~at_end] = found[depths == 0]
         approach = found[depths > 0].reshape(len(_DEPTHS), -1)
-        values[at_end] = _limit(approach, f"y0 tends to an end of {box.model.mean_space}")
+        values[at_end] = limit(approach)
+        _require_limit(values, f"y0 tends to an end of {box.model.mean_space}")
         return values
 
     return of_members
 
 
-def _limit(values: Array, when: str) -> Array:
-    found = limit(values)
+def _require_limit(found: Array, when: str) -> None:
     if np.isnan(found).any():
         raise ValueError(
             f"f has no limit that can be found as {when}, which this set reaches; "
             "keep y0 strictly inside its range"
         )
-    return found

@@ -1,16 +1,15 @@
 """The number that minimises an expected loss, wherever on the line it lies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
-from lecturekit.numerics.search import maximise
+from lecturekit.numerics.search import Array, maximise
 
-# risk(actions, probe): the expected losses, NaN where there is none. `probe` asks for more care.
-Risk = Callable[[np.ndarray, bool], np.ndarray]
+Risk = Callable[[Array], Array]  # the expected loss of each action, NaN where there is none
 
 _OUTWARDS = np.array([0.1, 0.4, 1, 3, 10, 1e2, 1e4, 1e7])  # in widths of the bulk
 _TO_THE_END = np.array([0.3, 1e-2, 1e-4, 1e-8, 0])  # shares of the distance from it
@@ -18,45 +17,41 @@ _MAX_TERMS = 4_000_000  # actions times atoms
 
 
 def best_action(
-    risk: Risk,
-    quantiles: np.ndarray,
+    forms: Sequence[Risk],
+    quantiles: Array,
     ends: tuple[float, float],
-    marks: np.ndarray,
-    atoms: np.ndarray | None = None,
-    rough: Callable[[np.ndarray], np.ndarray] | None = None,
+    marks: Array,
+    atoms: Array | None = None,
+    least_dip: float = 1e-3,
 ) -> float:
     """Scan the support and both its sides, and narrow down every valley.
 
-    ``quantiles`` and ``ends`` say where θ lies, ``atoms`` are its values if it is discrete, and
-    ``marks`` are the numbers that the loss mentions. The search tries the cheaper forms of the
-    risk first, from the ``rough`` one on, and stops when the next one confirms the result.
+    ``forms`` of the risk come from the quickest to the most careful, and the search stops when the
+    next one confirms its result. ``quantiles`` and ``ends`` say where θ lies, ``atoms`` are its
+    values if it is discrete, and ``marks`` are the numbers that the loss mentions. A risk that is
+    level but for a dip of less than ``least_dip`` is refused: the integrator may miss such dips.
     """
-    scan = _scan_points(quantiles, ends, marks)
-    search = partial(_search, grid=scan, quantiles=quantiles, ends=ends, marks=marks, atoms=atoms)
-    forms = [rough] if rough else []
-    forms += [lambda actions: risk(actions, False), lambda actions: risk(actions, True)]
-    for quick, careful in pairwise(forms[: len(forms) - (atoms is not None)]):
+    search = partial(_search, quantiles=quantiles, ends=ends, marks=marks, atoms=atoms)
+    for quick, careful in pairwise(forms):
         with suppress(ValueError):  # the last form decides whether there is no best action
             action = search(quick, least_dip=np.inf)
             spots = np.array([action, quantiles[len(quantiles) // 3]])
-            found = quick(spots)
-            if np.all(np.abs(careful(spots) - found) <= 1e-8 * np.abs(found)):
+            if np.allclose(careful(spots), quick(spots), rtol=1e-8, atol=0):
                 return action
-    return search(forms[-1], least_dip=1e-3)
+    return search(forms[-1], least_dip=least_dip)
 
 
 def _search(
-    risk: Callable[[np.ndarray], np.ndarray],
-    grid: np.ndarray,
-    quantiles: np.ndarray,
+    risk: Risk,
+    quantiles: Array,
     ends: tuple[float, float],
-    marks: np.ndarray,
-    atoms: np.ndarray | None,
+    marks: Array,
+    atoms: Array | None,
     least_dip: float,
 ) -> float:
+    grid = _scan_points(quantiles, ends, marks)
     scanned, typical = risk(grid), np.searchsorted(grid, quantiles)
     risks, is_lost = _or_infinite(scanned), np.isnan(scanned[typical]).all()
-    # A loss that is level but for a dip gives a level risk wherever the integrator misses the dip.
     highest = risks.max()
     is_level = risks >= highest - 1e-13 * abs(highest)
     if atoms is None and is_level.sum() > 3 and is_level[typical].any():
@@ -80,7 +75,7 @@ def _search(
     inner = valleys[(valleys > 0) & (valleys < len(grid) - 1)]
     triples = inner[:, None] + [-1, 0, 1]
 
-    def gain(actions: np.ndarray, _: np.ndarray) -> np.ndarray:
+    def gain(actions: Array, _: Array) -> Array:
         return -_or_infinite(risk(actions.ravel())).reshape(actions.shape)
 
     gains, actions = maximise(gain, grid[triples], rtol=1e-13, noise=1e-14, scan=-risks[triples])
@@ -90,11 +85,11 @@ def _search(
     return float(actions[gains.argmax()])
 
 
-def _or_infinite(risks: np.ndarray) -> np.ndarray:
+def _or_infinite(risks: Array) -> Array:
     return np.where(np.isnan(risks), np.inf, risks)
 
 
-def _scan_points(quantiles: np.ndarray, ends: tuple[float, float], marks: np.ndarray) -> np.ndarray:
+def _scan_points(quantiles: Array, ends: tuple[float, float], marks: Array) -> Array:
     left, right = quantiles.min(), quantiles.max()
     span = right - left or abs(left) or 1.0
     points = [quantiles, np.linspace(left, right, 7)[1:-1], marks, -marks]
@@ -107,14 +102,14 @@ def _scan_points(quantiles: np.ndarray, ends: tuple[float, float], marks: np.nda
     return np.unique(np.concatenate([np.ravel(part) for part in points]))
 
 
-def _is_convex(grid: np.ndarray, risks: np.ndarray, atoms: int) -> bool:
+def _is_convex(grid: Array, risks: Array, atoms: int) -> bool:
     """Whether the scan shows one smooth valley. With few atoms, a closer look costs nothing."""
     finite = np.isfinite(risks)
     slopes = np.diff(risks[finite]) / np.diff(grid[finite])
     return atoms > 100 and bool(np.all(np.diff(slopes) >= -1e-6 * np.abs(slopes[1:])))
 
 
-def _steps(atoms: np.ndarray, marks: np.ndarray, near: float) -> np.ndarray:
+def _steps(atoms: Array, marks: Array, near: float) -> Array:
     """Where an expected loss over atoms may jump, and a point between any two such places."""
     most = _MAX_TERMS // len(atoms) // 2
     places = [atoms, (atoms[1:] + atoms[:-1]) / 2, np.linspace(atoms[0], atoms[-1], 500)]
@@ -124,7 +119,7 @@ def _steps(atoms: np.ndarray, marks: np.ndarray, near: float) -> np.ndarray:
     return np.r_[steps, (steps[1:] + steps[:-1]) / 2]
 
 
-def _valleys(grid: np.ndarray, risks: np.ndarray, ends: tuple[float, float]) -> np.ndarray:
+def _valleys(grid: Array, risks: Array, ends: tuple[float, float]) -> Array:
     """The places of the lowest local minima; of a level stretch, its middle."""
     starts = np.flatnonzero(np.r_[True, risks[1:] != risks[:-1]])
     stops = np.r_[starts[1:], len(grid)] - 1

@@ -19,14 +19,16 @@ _TAIL = 3  # starts this far beyond the bulk on the natural scale: about 20 time
 def limit(values: Array, noise: float = 0) -> Array:
     """The limits of sequences of four terms, whose arguments approach a point geometrically.
 
-    Steps that shrink are summed, and steps that do not give an infinite limit. NaN is neither.
+    Steps that shrink by a steady ratio are summed (Aitken's method), and steps that do not shrink
+    give an infinite limit. Otherwise it is NaN.
     """
     last, (first_step, step, last_step) = values[-1], np.diff(values, axis=0)
-    is_still = np.isinf(last) | (abs(last_step) <= noise + 1e-12 * abs(last))
-    converges = abs(last_step) <= np.maximum(0.3 * abs(step), 1e-9 * abs(last))
-    diverges = (step / first_step > 0.99) & (last_step / step > 0.99) & (first_step != 0)
-    ratio = np.nan_to_num(last_step / step).clip(0, 0.3)
-    total = last + last_step * ratio / (1 - ratio)  # Aitken's extrapolation
+    before, ratio = step / first_step, last_step / step
+    is_still = np.isinf(last) | (abs(last_step) <= noise + 1e-10 * abs(last))
+    doubt = abs(last_step * (ratio - before)) / (1 - ratio) ** 2
+    converges = (abs(ratio) < 0.9) & (doubt <= 1e-5 * abs(values).max(axis=0))
+    diverges = (before > 0.99) & (ratio > 0.99) & (first_step != 0)
+    total = last + last_step * ratio / (1 - ratio)
     total = np.where(abs(total) < abs(last) / 2, 0, total)
     return np.select([is_still, converges, diverges], [last, total, last_step * np.inf], np.nan)
 
@@ -65,6 +67,64 @@ class SupportGrid:
 
         return cuts
 
+    # The lower (side 0) and the upper (side 1) tail of a function
+
+    def _noise(self, f: Function, theta: Array) -> Array:
+        """The rounding error of f: its fourth difference over steps too small to show a bend."""
+        steps = 1e-8 * np.arange(-2, 3)[:, None] * self.axis.stretch(theta)
+        return np.abs(np.diff(f(theta + steps), 4, axis=0)[0]) / 8
+
+    def noise_near(self, f: Function, point: float) -> float:
+        """A change of f near this point that is too large to be rounding."""
+        beside = point + self.axis.stretch(np.array(point)) * np.linspace(-0.05, 0.05, 16)
+        return 20 * np.sort(np.nan_to_num(self._noise(f, beside)))[-4]  # the rest may be jumps
+
+    def last_trusted(self, f: Function, side: int, level: float = 0) -> float:
+        """How far f − level can be followed into a tail; infinite if to the end.
+
+        Rounding spoils |θ − 1| − |θ| far out, and (eᶿ − 1) / θ near 0. Overflow ends a tail too,
+        if it comes very late or f has settled by then; otherwise f may be undefined there.
+        """
+        axis, sign = self.axis, 2 * side - 1
+        outwards = self.spread(2000)[::sign]
+        inner = [self.bulk[side]] if axis.bounded[side] else [self.bulk[side], sign * f.size]
+        depth = sign * axis.z(outwards) - (sign * axis.z(np.array(inner))).max()
+        tail, depth = outwards[depth > _TAIL], depth[depth > _TAIL]
+        values = f(tail)
+        size = np.abs(values) + abs(level) + 1e-300
+        change = np.abs(np.diff(values, prepend=np.nan)) / size
+        is_noisy = self._noise(f, tail) / size > np.fmax(1e-10, 1e-5 * change)
+        # Rounding may also show as a step on a level stretch: a tiny one, or one where θ + 1 is θ.
+        is_tiny = (change < 1e-6) & (np.roll(change, -1) == 0)
+        is_late = (abs(tail) > 1e15) & (abs(tail) < 1e20)
+        is_stair = (np.roll(change, 1) == 0) & (change > 1e-11) & (is_tiny | is_late)
+        for i in np.flatnonzero(is_stair | is_noisy | np.isnan(values))[:1]:
+            is_settled = i > 2 and change[i - 2 : i].max() <= 1e-12
+            if not np.isnan(values[i]) or is_settled or depth[i] > 20:
+                return tail[max(i - 1, 0)]
+        return sign * np.inf
+
+    def path(self, side: int, point: float) -> Array:
+        """Five points that run out into a tail up to this one, evenly on the natural scale."""
+        start, stop = self.axis.z(np.array([self.bulk[side], point]))
+        return self.axis.theta(start + (stop - start) * np.linspace(0.6, 1, 5))
+
+    def continued(self, f: Function, side: int) -> tuple[Function, float]:
+        """f, with its limit in place of values that rounding has spoilt; and that limit, or NaN."""
+        last = self.last_trusted(f, side)
+        path = self.path(side, last)
+        values = f(path[1:])
+        found = float(limit(values, self.noise_near(f, path[-1])))
+        if not np.isfinite([last, found]).all():
+            return f, found
+        low, high = sorted([values[-1], found])
+
+        def mended(theta: Array) -> Array:
+            given, is_trusted = f(theta), theta <= last if side else theta >= last
+            return np.where(is_trusted | ((low <= given) & (given <= high)), given, found)
+
+        return Function(mended, f), found
+
 
 @dataclass(frozen=True)
 class Pull:
@@ -81,7 +141,8 @@ class Pull:
     def minimum(self) -> tuple[float, float]:
         """Where it is least, or nearly so, and its infimum, which may be -inf."""
         axis, theta = self.grid.axis, self.grid.points(self.f)
-        is_trusted = theta.clip(self._last_trusted(0), self._last_trusted(1)) == theta
+        first, last = (self.grid.last_trusted(self.f, side, self.level) for side in (0, 1))
+        is_trusted = (first <= theta) & (theta <= last)
         is_end = (theta == axis.first) | (theta == axis.last)
         theta = theta[(is_trusted | is_end) & (self.weight(theta) > 0)]
         values = self(theta)
@@ -104,39 +165,9 @@ class Pull:
                 found = beyond if beyond[1] < found[1] else found
         return found
 
-    def _noise(self, theta: Array) -> Array:
-        """The rounding error of f: its fourth difference over steps too small to show a bend."""
-        steps = 1e-8 * np.arange(-2, 3)[:, None] * self.grid.axis.stretch(theta)
-        return np.abs(np.diff(self.f(theta + steps), 4, axis=0)[0]) / 8
-
     def _noise_near(self, point: float) -> float:
-        """A change of the function near this point that is too large to be rounding."""
-        beside = point + self.grid.axis.stretch(np.array(point)) * np.linspace(-0.05, 0.05, 16)
-        noise = np.sort(np.nan_to_num(self._noise(beside)))[-4]  # the largest may be true jumps
-        return (100 * noise + 1e-9 * abs(self.level)) * self.weight(np.array(point))
-
-    def _last_trusted(self, side: int) -> float:
-        """How far the lower (0) or the upper (1) tail can be followed.
-
-        Rounding spoils |θ − 1| − |θ| far out, and (eᶿ − 1) / θ near 0. Overflow ends a tail too,
-        if it comes very late or f has settled by then; otherwise f may be undefined there.
-        """
-        axis, sign = self.grid.axis, 2 * side - 1
-        outwards = self.grid.spread(2000)[::sign]
-        marks = [self.grid.bulk[side]] + [sign * self.f.size] * (not axis.bounded[side])
-        depth = sign * axis.z(outwards) - (sign * axis.z(np.array(marks))).max()
-        in_tail = (depth > _TAIL) & (self.weight(outwards) > 0)
-        tail, depth = outwards[in_tail], depth[in_tail]
-        values = self.f(tail)
-        size = np.abs(values) + abs(self.level)
-        change = np.abs(np.diff(values, prepend=np.nan)) / size
-        is_stair = (np.roll(change, 1) == 0) & (change > 1e-11) & (change < 1e-6)
-        is_noisy = self._noise(tail) > 1e-10 * size
-        for i in np.flatnonzero(is_stair | is_noisy | np.isnan(values))[:1]:
-            is_settled = i > 2 and change[i - 2 : i].max() <= 1e-12
-            if not np.isnan(values[i]) or is_settled or depth[i] > 20:
-                return tail[max(i - 1, 0)]
-        return sign * np.inf
+        noise = self.grid.noise_near(self.f, point) + 1e-9 * abs(self.level)
+        return noise * self.weight(np.array(point))
 
     def _deepest_valley(self, theta: Array, values: Array) -> tuple[float, float]:
         """Narrow down the lowest valleys of the grid, and see whether the deepest is a pole."""
@@ -155,21 +186,20 @@ class Pull:
 
     def _beyond(self, theta: Array, values: Array, side: int) -> tuple[float, float]:
         """The last of these points, which run outwards, and how low the function gets past it."""
-        axis, sign = self.grid.axis, 2 * side - 1
-        end = (axis.first, axis.last)[side]
+        end, sign = (self.grid.axis.first, self.grid.axis.last)[side], 2 * side - 1
         if theta[-1] == end and values[-1] > values[-2]:  # it jumps at the end itself
             theta, values = theta[:-1], values[:-1]
         has_faded = self.weight(theta[-1]) < _NO_WEIGHT and values[-1] > 1e-9 * values.min()
         if theta[-1] == end or has_faded:
             return theta[-1], values[-1]
-        # Cut the tail into four stretches. Their lowest points show the trend, also of θ sin θ.
-        path = axis.theta(np.linspace(*axis.z(np.array([self.grid.bulk[side], theta[-1]])), 5))
-        starts = np.searchsorted(sign * theta[:-1], sign * path[:-1])
-        lows = np.fmin(np.minimum.reduceat(values, starts), self(path[1:]))
-        if lows[-1] >= lows[-2]:
-            return theta[-1], values[-1]
-        swing = np.max(values[starts[-1] :] - np.minimum.accumulate(values[starts[-1] :]))
-        found = float(limit(lows, self._noise_near(theta[-1]) + swing / 100))
+        path, noise = self.grid.path(side, theta[-1]), self._noise_near(theta[-1])
+        is_outer, found = sign * theta > sign * path[0], values[-1]
+        steps = np.diff(values[is_outer])
+        if np.count_nonzero(np.diff(steps[abs(steps) > noise] > 0)) > 6:  # it swings, as θ sin θ
+            growth = values[is_outer].min() / values[~is_outer].min(initial=-1e-300)
+            found = found if growth < 1.01 else -np.inf if growth > 10 else np.nan
+        elif (along := self(path[1:]))[-1] < along[-2]:
+            found = float(limit(along, noise))
         if np.isnan(found):
             raise ValueError(
                 f"f has no limit that can be found as θ tends to {end:g}, where a member may put "

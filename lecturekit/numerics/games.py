@@ -13,8 +13,6 @@ from numpy.typing import NDArray
 
 from lecturekit.numerics.search import Array
 
-Verdict = tuple[Array, None] | tuple[None, Array]  # a prior, or else a rival
-
 ROUNDING = 1e-13  # expected losses this close, relative to their terms, are tied
 _SOLVER_ROUNDING = 1e-9  # the same for the value of a linear programme
 _ILL_SCALED = "the losses differ too much in size for a linear programme; cap the extreme ones"
@@ -44,20 +42,16 @@ def sometimes_bayes(low: Array, high: Array, positive: bool) -> NDArray[np.intp]
     for action in range(len(front)):
         if bayes[action]:
             continue
-        prior = (_positive_prior if positive else _prior_or_rival)(low, high, action)[0]
-        if prior is not None:  # it serves all rows tied with this one
+        is_bayes, prior = (_positive_prior if positive else prior_or_rival)(low, high, action)
+        if is_bayes:  # the prior serves all rows tied with this one
             bayes |= low @ prior <= (high @ prior).min()
             bayes[action] = True
     return front[bayes]
 
 
-def rival(low: Array, high: Array, action: int) -> Array | None:
-    """A mixture of the rows that beats row `action` in every column, if there is one."""
-    return _prior_or_rival(low, high, action)[1]
-
-
-def _prior_or_rival(low: Array, high: Array, action: int) -> Verdict:
-    """A mixture of the columns under which `action` is best, or one of the rows that beats it.
+def prior_or_rival(low: Array, high: Array, action: int) -> tuple[bool, Array]:
+    """True and a mixture of the columns under which `action` is best, or False and a mixture of
+    the rows that beats it in every column.
 
     By the minimax theorem, exactly one exists. Few rows matter, so they are called in only when
     they beat `action` under the latest mixture.
@@ -69,14 +63,14 @@ def _prior_or_rival(low: Array, high: Array, action: int) -> Verdict:
         margins[rows] = margins[action] = 0
         called = np.argsort(margins)[: min(np.count_nonzero(margins < 0), 30)]
         if not called.size:
-            return prior, None
+            return True, prior
         rows = np.concatenate([rows, called])
         excess, row_sizes, column_sizes = _excess(low, high, action, rows)
         is_prior, mixture = _separate(excess)
         if not is_prior:
             weights = np.zeros(len(low))
             weights[rows] = mixture / row_sizes
-            return None, weights / weights.sum()
+            return False, weights / weights.sum()
         prior = mixture / column_sizes
         prior /= prior.sum()
 
@@ -130,8 +124,8 @@ def _nowhere_negative(table: Array, mixture: Array) -> bool:
     return bool((table @ mixture >= -2 * _SOLVER_ROUNDING * (np.abs(table) @ mixture)).all())
 
 
-def _positive_prior(low: Array, high: Array, action: int) -> Verdict:
-    """Like `_prior_or_rival`, for a prior with every weight positive.
+def _positive_prior(low: Array, high: Array, action: int) -> tuple[bool, Array]:
+    """Like `prior_or_rival`, for a prior with every weight positive.
 
     Look for a mixture of the rows whose excess is nowhere positive and somewhere negative.
     If there is none, the dual solution gives the prior.
@@ -140,9 +134,9 @@ def _positive_prior(low: Array, high: Array, action: int) -> Verdict:
     result = _minimise(excess.sum(axis=1), excess.T, np.ones(len(excess)), (0, None))
     prior, weights = 1 - result.ineqlin.marginals, np.abs(result.x)
     if _nowhere_negative(excess, prior):
-        return prior / column_sizes, None
+        return True, prior / column_sizes
     if _nowhere_negative(-excess.T, weights) and not _nowhere_negative(excess.T, weights):
-        return None, weights / row_sizes
+        return False, weights / row_sizes
     raise ValueError(_ILL_SCALED)
 
 

@@ -94,3 +94,14 @@ def test_a_neighbourhood():
 
 def test_one_distribution_is_a_set_of_one():
     assert lk.gamma_minimax_estimate(lk.Beta(3, 9), lk.QuadraticLoss()) == 0.25
+
+
+def test_a_kink_beside_a_point_mass_gives_the_range_of_the_medians():
+    post = lk.NormalMean().posterior(lk.Contaminated(lk.Normal(), 0.1), [3])
+    medians = lk.bayes_estimate(post, lambda action, theta: abs(action - theta))
+    assert tuple(medians) == pytest.approx(tuple(post.quantile(0.5)), rel=5e-5)
+
+
+def test_a_tolerance_far_narrower_than_the_set():
+    apart = lk.PriorSet(lk.NormalMean(), n0=25, y0=(0, 2))
+    assert lk.gamma_minimax_estimate(apart, lk.ToleranceLoss(0.1)) == pytest.approx(1, abs=1e-5)

@@ -113,6 +113,7 @@ def test_contamination_reaches_the_whole_support(d, f, bounds):
 def test_infinite_quantiles():
     priors = lk.Contaminated(lk.Normal(), 0.1)
     assert [*priors.quantile(0.05)] == pytest.approx([-np.inf, stats.norm.ppf(0.05 / 0.9)])
+    assert tuple(priors.quantile(1)) == (np.inf, np.inf)
     assert priors.credible_interval(0.95) == lk.Interval(-np.inf, np.inf)
 
 
@@ -196,3 +197,75 @@ def test_quadratic_losses_are_compared_though_their_difference_overflows():
     problem = lk.DecisionProblem({a: lambda t, a=a: (t - a) ** 2 for a in (-1, 0, 5)})
     assert problem.maximal(lk.Contaminated(stats.norm(), 0.1)) == [-1, 0, 5]
     assert problem.maximal(lk.Contaminated(stats.expon(), 0.1)) == [0, 5]
+
+
+@pytest.mark.parametrize(
+    ("d", "f", "least", "greatest"),
+    [
+        (lk.Normal(), lambda t: (t + 3) ** 2 - t * t - 6 * t, 9, 9),
+        (lk.Normal(sigma=1000), lambda t: (t + 3) ** 2 - t * t - 6 * t, 9, 9),
+        (lk.Normal(), lambda t: (t - 1) ** 2 - t * t, -np.inf, np.inf),
+        (lk.Normal(), lambda t: np.log(1 + t * t), 0, np.inf),
+        (lk.Normal(), lambda t: np.log(abs(t)), -np.inf, np.inf),
+        (lk.Normal(), lambda t: t * np.sin(t), -np.inf, np.inf),
+        (lk.Normal(), lambda t: np.cos(7 * t), -1, 1),
+        (lk.Normal(), lambda t: 1 + 1e-20 * t, -np.inf, np.inf),
+        (lk.Gamma(shape=2, rate=1), lambda t: (1 - np.exp(-t)) / t, 0, 1),
+        (lk.Gamma(shape=2, rate=1), lambda t: np.sqrt(t * t + t) - t, 0, 0.5),
+        (lk.Beta(2, 2), lambda t: (1 - (1 - t) ** 10) / t, 1, 10),
+        (lk.Beta(2, 2), lambda t: 2 + np.sqrt(1 - t), 2, 3),
+    ],
+)
+def test_contamination_tells_a_tail_from_its_rounding(d, f, least, greatest):
+    expected = 0.9 * d.expect(f) + 0.1 * np.array([least, greatest])
+    assert tuple(lk.Contaminated(d, 0.1).expect(f)) == pytest.approx(tuple(expected))
+
+
+@pytest.mark.parametrize(
+    ("f", "words"),
+    [
+        (lambda t: np.log(np.log(3 + abs(t))), "no limit"),
+        (lambda t: 1 / np.log(3 + abs(t)), "no limit"),
+        (lambda t: np.log(2 + abs(t)) * np.sin(t), "no limit"),
+        (lambda t: np.sqrt(100 - t), "give a number"),
+    ],
+)
+def test_a_tail_that_doubles_cannot_follow_is_refused(f, words):
+    with pytest.raises(ValueError, match=words):
+        lk.Contaminated(lk.Normal(), 0.1).expect(f)
+
+
+def test_a_pole_that_the_likelihood_does_not_quite_tame():
+    post = lk.Bernoulli().posterior(lk.Contaminated(lk.Beta(5, 2), 0.1), [1, 1])
+    assert post.expect(lambda t: t**-2.1).upper == np.inf
+    assert post.expect(lambda t: t**-2.0).upper == pytest.approx(56 / 27)  # E θ² is 15 / 28
+
+
+@pytest.mark.parametrize(
+    ("model", "d", "data"),
+    [
+        (NORMAL, lk.Normal(), [60]),
+        (lk.Bernoulli(), lk.Beta(1, 1e4), [0] * 50),
+        (lk.NormalVariance(), lk.InverseGamma(shape=3, scale=2), [1]),
+        (lk.NormalVariance(), lk.InverseGamma(shape=3, scale=2), [1, 2, 1]),
+    ],
+)
+def test_the_quick_search_for_the_mean_agrees_with_the_solver(model, d, data):
+    post = model.posterior(lk.Contaminated(d, 0.1), data)
+    assert [*post.mean()] == pytest.approx([*post.expect(lambda t: t)], rel=1e-8)
+
+
+@pytest.mark.parametrize("level", [0.45, 0.7, 0.72, 0.8])
+def test_quantiles_and_credible_intervals_of_finitely_many_values(level):
+    values, probs = np.array([0, 1, 2]), np.array([0.2, 0.5, 0.3])
+    extremes = [0.9 * probs + 0.1 * np.eye(3), probs * list(product([1, 3], repeat=3))]
+    for around, priors in zip(CLASSES, extremes, strict=True):
+        near, priors = around(lk.Discrete(values, probs)), priors / priors.sum(1, keepdims=True)
+        quantiles = (priors.cumsum(axis=1) >= level - 1e-12).argmax(axis=1)
+        assert tuple(near.quantile(level)) == (quantiles.min(), quantiles.max())
+        enough = [
+            (b - a, a, b)
+            for a, b in product(values, values)
+            if priors[:, a : b + 1].sum(axis=1).min() >= level - 1e-12
+        ]
+        assert tuple(near.credible_interval(level)) == min(enough)[1:]

@@ -123,3 +123,16 @@ def test_a_member_at_an_end_is_the_limit():
 def test_what_cannot_be_found_is_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    ("post", "f", "expected"),
+    [
+        (IGNORANT, lambda theta: (1 - (1 - theta) ** 10) / theta, (1, 10)),
+        (IGNORANT, lambda theta: 1 - (1 - theta) ** 10**6, (0, 1)),
+        (lk.PriorSet(lk.Poisson(), 2, (0, 1)), lambda t: (1 - np.exp(-t)) / t, (2 / 3, 1)),
+        (RATES, lambda theta: np.maximum(theta - 1e3, 0) - theta, (-1e3, -1.5)),
+    ],
+)
+def test_a_limit_at_an_end_is_not_read_from_rounding(post, f, expected):
+    assert tuple(post.expect(f)) == pytest.approx(expected, rel=1e-6)
