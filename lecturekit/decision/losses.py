@@ -12,7 +12,7 @@ import numpy as np
 from lecturekit import validation as check
 from lecturekit.distributions import Distribution
 from lecturekit.immutable import Immutable
-from lecturekit.numerics.actions import best_action
+from lecturekit.numerics.actions import Risk, best_action
 from lecturekit.numerics.bisection import first_true
 from lecturekit.numerics.functions import Function, UserFunction
 from lecturekit.numerics.integration import Integrand, gauss_rule
@@ -84,7 +84,7 @@ class OwnLoss(Loss):
             if not self.function.is_quick:  # every node costs a call, and a smooth loss needs few
                 short = partial(self._summed, *gauss_rule(values, probs, 12))
                 summed = short if abs(short(spot) - risk) <= 1e-9 * abs(risk) else summed
-        forms = [
+        forms: list[Risk] = [
             summed,
             lambda actions: self._risks(d, actions, probe=False)[:, 0],
             lambda actions: self._risks(d, actions)[:, 0],

@@ -135,18 +135,18 @@ class Box:
     # Searches along the edges
 
     @property
-    def sides_by_theta(self) -> Array:
+    def sides_by_theta(self) -> Rows:
         """The shares of the two sides: first the one that makes θ small."""
-        return np.array([1.0, 0.0] if self.model.theta_falls else [0.0, 1.0])
+        return np.array([1, 0] if self.model.theta_falls else [0, 1])
 
     def along_n0(
-        self, f: Quantity, sides: Array, parts: int = 1, rtol: float = 1e-9
+        self, f: Quantity, sides: Rows, parts: int = 1, rtol: float = 1e-9
     ) -> tuple[Array, Array]:
         """The maximum over n0 of quantity i on ``sides[i]``, and the n0 that gives it."""
         grids = np.tile(self.shape.knots(parts), (len(sides), 1))
         return search.maximise(self._on_sides(f, sides), grids, rtol)
 
-    def _on_sides(self, f: Quantity, sides: Array) -> search.Functions:
+    def _on_sides(self, f: Quantity, sides: Rows) -> search.Functions:
         return lambda n0, rows: self.evaluate(
             lambda laws: f(laws, rows), n0, self.shape.y0_at(n0, sides[rows])
         )
@@ -225,7 +225,7 @@ class Box:
         for _ in range(50):
             start, end = shortest(end_from, earliest, latest)
             known = self.evaluate(outside, n0, self.shape.y0_at(n0, sides)).max()
-            worst, found = self.along_n0(outside, np.arange(2), parts=16, rtol=1e-12)
+            worst, found = self.along_n0(outside, np.array([0, 1]), parts=16, rtol=1e-12)
             is_worse = worst > max(known, 1 - level) * (1 + 1e-10)
             if not is_worse.any():
                 break

@@ -255,7 +255,7 @@ class Contaminated(Neighbourhood):
             point, least = atoms[pulls.argmin()], pulls.min()
         else:
             point, least = Pull(self._grid, self._weight, g, mean).minimum()
-        posterior = Spiked(self.centre, point, self._weight(point))
+        posterior = Spiked(self.centre, point, float(self._weight(point)))
         member = Member(Spiked(self.d, point, self.epsilon), posterior)
         return lambda _: (mean + least, member)  # a limit, if the member only approaches it
 

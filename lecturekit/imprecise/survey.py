@@ -144,9 +144,9 @@ def _own_columns(values: Array, shape: tuple[int, ...], columns: Rows) -> Array:
 
 def expectations(box: Box, functions: Sequence[Function]) -> Quantities:
     """The members' expectations. One that has collapsed to an end of θ gives the limits there."""
-    limits, extreme = np.empty((2, len(functions))), box.sides_by_theta.astype(int)
-    for side in np.flatnonzero(box.collapses(box.shape.n0.upper, np.array(box.shape.y0)[extreme])):
-        support = tuple(box.model.parameter_space)
+    support, limits = tuple(box.model.parameter_space), np.empty((2, len(functions)))
+    y0 = np.array(box.shape.y0)[box.sides_by_theta]
+    for side in np.flatnonzero(box.collapses(box.shape.n0.upper, y0)).tolist():
         grid = SupportGrid(support, bulk=np.array([[0.4], [0.6]]))
         functions, limits[side] = zip(*(grid.continued(f, side) for f in functions), strict=True)
         _require_limit(limits[side], f"θ tends to {support[side]:g}")

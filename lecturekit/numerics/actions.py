@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lecturekit.numerics.search import Array, maximise
+from lecturekit.numerics.search import Array, Rows, maximise
 
 Risk = Callable[[Array], Array]  # the expected loss of each action, NaN where there is none
 
@@ -73,9 +73,9 @@ def _search(
 
     valleys = _valleys(grid, risks, ends)
     inner = valleys[(valleys > 0) & (valleys < len(grid) - 1)]
-    triples = inner[:, None] + [-1, 0, 1]
+    triples = np.add.outer(inner, [-1, 0, 1])
 
-    def gain(actions: Array, _: Array) -> Array:
+    def gain(actions: Array, _: Rows) -> Array:
         return -_or_infinite(risk(actions.ravel())).reshape(actions.shape)
 
     gains, actions = maximise(gain, grid[triples], rtol=1e-13, noise=1e-14, scan=-risks[triples])
@@ -119,7 +119,7 @@ def _steps(atoms: Array, marks: Array, near: float) -> Array:
     return np.r_[steps, (steps[1:] + steps[:-1]) / 2]
 
 
-def _valleys(grid: Array, risks: Array, ends: tuple[float, float]) -> Array:
+def _valleys(grid: Array, risks: Array, ends: tuple[float, float]) -> Rows:
     """The places of the lowest local minima; of a level stretch, its middle."""
     starts = np.flatnonzero(np.r_[True, risks[1:] != risks[:-1]])
     stops = np.r_[starts[1:], len(grid)] - 1

@@ -17,16 +17,16 @@ _TAIL = 3  # starts this far beyond the bulk on the natural scale: about 20 time
 
 
 def limit(values: Array, noise: float = 0) -> Array:
-    """The limits of sequences of four terms, whose arguments approach a point geometrically.
+    """The limits of sequences whose last four arguments approach a point geometrically.
 
     Steps that shrink by a steady ratio are summed (Aitken's method), and steps that do not shrink
     give an infinite limit. Otherwise it is NaN.
     """
-    last, (first_step, step, last_step) = values[-1], np.diff(values, axis=0)
+    last, (first_step, step, last_step) = values[-1], np.diff(values[-4:], axis=0)
     before, ratio = step / first_step, last_step / step
     is_still = np.isinf(last) | (abs(last_step) <= noise + 1e-10 * abs(last))
     doubt = abs(last_step * (ratio - before)) / (1 - ratio) ** 2
-    converges = (abs(ratio) < 0.9) & (doubt <= 1e-5 * abs(values).max(axis=0))
+    converges = (abs(ratio) < 0.9) & (doubt <= 1e-5 * np.fmax.reduce(abs(values)))
     diverges = (before > 0.99) & (ratio > 0.99) & (first_step != 0)
     total = last + last_step * ratio / (1 - ratio)
     total = np.where(abs(total) < abs(last) / 2, 0, total)
@@ -105,15 +105,15 @@ class SupportGrid:
         return sign * np.inf
 
     def path(self, side: int, point: float) -> Array:
-        """Five points that run out into a tail up to this one, evenly on the natural scale."""
+        """The edge of the bulk, and four points in a tail that approach this one and end in it."""
         start, stop = self.axis.z(np.array([self.bulk[side], point]))
-        return self.axis.theta(start + (stop - start) * np.linspace(0.6, 1, 5))
+        return self.axis.theta(start + (stop - start) * np.array([0, 0.7, 0.8, 0.9, 1]))
 
     def continued(self, f: Function, side: int) -> tuple[Function, float]:
         """f, with its limit in place of values that rounding has spoilt; and that limit, or NaN."""
         last = self.last_trusted(f, side)
         path = self.path(side, last)
-        values = f(path[1:])
+        values = f(path)
         found = float(limit(values, self.noise_near(f, path[-1])))
         if not np.isfinite([last, found]).all():
             return f, found
@@ -167,7 +167,7 @@ class Pull:
 
     def _noise_near(self, point: float) -> float:
         noise = self.grid.noise_near(self.f, point) + 1e-9 * abs(self.level)
-        return noise * self.weight(np.array(point))
+        return noise * float(self.weight(np.array(point)))
 
     def _deepest_valley(self, theta: Array, values: Array) -> tuple[float, float]:
         """Narrow down the lowest valleys of the grid, and see whether the deepest is a pole."""
@@ -193,12 +193,13 @@ class Pull:
         if theta[-1] == end or has_faded:
             return theta[-1], values[-1]
         path, noise = self.grid.path(side, theta[-1]), self._noise_near(theta[-1])
-        is_outer, found = sign * theta > sign * path[0], values[-1]
+        is_outer, found = sign * theta > sign * path[1], values[-1]
         steps = np.diff(values[is_outer])
         if np.count_nonzero(np.diff(steps[abs(steps) > noise] > 0)) > 6:  # it swings, as θ sin θ
-            growth = values[is_outer].min() / values[~is_outer].min(initial=-1e-300)
+            is_inner = ~is_outer & (sign * theta >= sign * self.grid.bulk[1 - side])
+            growth = values[is_outer].min() / values[is_inner].min(initial=-1e-300)
             found = found if growth < 1.01 else -np.inf if growth > 10 else np.nan
-        elif (along := self(path[1:]))[-1] < along[-2]:
+        elif (along := self(path))[-1] < along[-2]:
             found = float(limit(along, noise))
         if np.isnan(found):
             raise ValueError(
