@@ -50,8 +50,10 @@ class Box:
         law = self.members(self.shape.n0.upper, np.array([*self.shape.y0]))
         if isinstance(law, Normal):
             name, size = "mean in standard deviations", np.max(np.abs(law.mu) / law.sigma)
+        elif isinstance(law, Beta):
+            name, size = "shape", np.max(np.maximum(law.a, law.b))
         else:
-            name, size = "shape", np.max([law.a, law.b] if isinstance(law, Beta) else law.shape)
+            name, size = "shape", np.max(law.shape)
         if size > _MAX_SHAPE:
             raise ValueError(
                 f"with {self.shape}, n={self.n:g} and total={self.total:g}, a posterior's {name} "
