@@ -40,6 +40,7 @@ def diagnostic_test(
 
     def frame(prevalence: float, doubt: float, sensitivity: float, specificity: float) -> Frame:
         p, found, alarm = prevalence / 100, sensitivity / 100, 1 - specificity / 100
+        check.probability([p, found, alarm], "the rates, divided by 100,")
         before = np.minimum(1, [p * (1 - doubt / 100), p * (1 + doubt / 100)])
         positive, negative = _bayes(before, found, alarm), _bayes(before, 1 - found, 1 - alarm)
         true, false = p * found, (1 - p) * alarm

@@ -22,7 +22,6 @@ def ellsberg(guess: int = 30, doubt: int = 0) -> Explorer:
     '[0.000, 0.667]'
     """
     guess, doubt = check.whole(guess, "guess"), check.whole(doubt, "doubt")
-    check.require(guess <= 60, guess, "guess", "be at most 60")
     urns = {"set": Line(PRIOR, "credal set", width=5), "guess": Dots(CONTRAST, "your guess")}
     bets = {
         "prices": Area(PRIOR),
@@ -45,6 +44,7 @@ def ellsberg(guess: int = 30, doubt: int = 0) -> Explorer:
 
 
 def _frame(guess: int, doubt: int) -> Frame:
+    check.require(0 <= guess <= 60, guess, "guess", "be from 0 to 60")
     black = max(0, guess - doubt), guess, min(60, guess + doubt)
     urns = np.array([[30, b, 60 - b] for b in black])
     prices = urns @ _PAYS / 90

@@ -123,7 +123,7 @@ def height(curves: Vertices) -> float:
     shown = np.where(np.isfinite(y), y, 0)
     for pole in np.flatnonzero(np.isinf(y)):
         for side in np.arange(pole + 1, len(y)), np.arange(pole)[::-1]:
-            falls = np.r_[np.isfinite(y[side[:1]]), y[side[1:]] < y[side[:-1]]]
+            falls = y[side] < np.append(np.inf, y[side])[:-1]
             flank = side[np.logical_and.accumulate(falls)]
             if len(flank):
                 away = abs(x[flank] - x[pole])

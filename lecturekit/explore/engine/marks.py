@@ -1,7 +1,7 @@
 """The things that move in a panel, and how their vertices become SVG path data."""
 
 from dataclasses import KW_ONLY, dataclass
-from itertools import pairwise
+from math import isnan
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.path import Path
 
-from lecturekit.plot.geometry import Vertices
+from lecturekit.plot.geometry import Vertices, join
 from lecturekit.plot.style import INK
 
 _TURN = np.linspace(0, 2 * np.pi, 25)
@@ -44,7 +44,7 @@ class Mark:
 
     def encode(self, points: Vertices) -> str:
         """Path data for vertices in SVG coordinates."""
-        return "".join(_piece_data(piece) for piece in _simplified(points))
+        return _path_data(points)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,7 +83,7 @@ class Area(Mark):
         }
 
     def encode(self, points: Vertices) -> str:
-        return "".join(_piece_data(piece) + "z" for piece in _simplified(points))
+        return "".join(f"M{piece}z" for piece in _path_data(points).split("M")[1:])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,8 +103,7 @@ class Dots(Mark):
 
     def encode(self, points: Vertices) -> str:
         # A dot is the cap of a very short line.
-        shown = points[~np.isnan(points).any(axis=1)].tolist()
-        return "".join(f"M{x:.1f} {y:.1f}h.01" for x, y in shown)
+        return "".join(f"M{x:.1f} {y:.1f}h.01" for x, y in points.tolist() if not isnan(x + y))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,7 +120,7 @@ class Poles(Dots):
 
     def encode(self, points: Vertices) -> str:
         parts = (point + part * [1, -1] for point in points for part in (_ARROWHEAD, _INFINITY))
-        return "".join(map(_piece_data, parts))
+        return _path_data(join(*parts))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,21 +134,13 @@ class Text(Mark):
         return "".join(f"{x:.1f} {y:.1f} " for x, y in points.tolist())
 
 
-def _simplified(points: Vertices) -> list[Vertices]:
-    """The pieces between rows of NaN, without vertices that the eye would not miss."""
-    if len(points) < 2:
-        return []
-    path = Path(points)
-    path.should_simplify = True
-    cleaned = path.cleaned(remove_nans=True, simplify=True)
-    vertices = np.asarray(cleaned.vertices)
-    starts = np.flatnonzero(cleaned.codes != Path.LINETO).tolist()  # the last is the path's end
-    return [vertices[start:end] for start, end in pairwise(starts) if end - start > 1]
-
-
-def _piece_data(piece: Vertices) -> str:
+def _path_data(points: Vertices) -> str:
     """Steps between rounded vertices: they compress well, and their errors do not add up."""
-    tenths = np.rint(piece * 10)
-    tenths[1:] -= tenths[:-1].copy()
-    template = "M%g %gl" + "%g %g " * (len(piece) - 1)
-    return (template % tuple((tenths.ravel() / 10 + 0.0).tolist())).rstrip()
+    path = Path(points)
+    path.should_simplify = True  # drops the vertices that the eye would not miss
+    cleaned = path.cleaned(remove_nans=True, simplify=True)
+    tenths = np.rint(10 * np.asarray(cleaned.vertices)[:-1])
+    starts = np.asarray(cleaned.codes)[:-1] == Path.MOVETO
+    tenths[1:] -= tenths[:-1] * ~starts[1:, None]
+    template = "".join(["M%g %g" if start else "l%g %g" for start in starts.tolist()])
+    return template % tuple((tenths.ravel() / 10 + 0.0).tolist())

@@ -66,40 +66,39 @@ class Panel:
         return {f"(tick {y})": y for y in ticks if self.rescale and y <= self.ylim[1]}
 
     def placed(self, shapes: Shapes) -> dict[str, Any]:
-        """A frame's shapes for this panel's slots, in the units of its limits."""
+        """A frame's shapes for this panel's slots, in the units of its limits.
+
+        Under "(held)" are the points that must be in view: of a pole's flank only the foot.
+        """
         placed = {name: shapes[name] for name in self.marks if shapes.get(name) is not None}
         drawn = {name: _vertices(self.marks[name], shape) for name, shape in placed.items()}
-        points = np.concatenate([_NOTHING, *drawn.values()])
-        if np.inf in points[:, 1]:
-            placed["(poles)"] = geometry.curve(curves.poles(points), 1)
-        if self.rescale:
-            needed = np.fmax.reduce(self._held(placed)[:, 1], initial=0) / self.ylim[1]
-            power = 10.0 ** math.floor(math.log10(max(1, needed)))
-            factor = next(k * power for k in (1, 2, 3, 5, 10) if k * power >= needed)
-            for name, vertices in drawn.items():
-                if factor > 1 and not self.marks[name].relative:
-                    shrunk = vertices / [1, factor]
-                    is_text = isinstance(self.marks[name], Text)
-                    placed[name] = (*shrunk[0], placed[name][2]) if is_text else shrunk
-            placed |= {name: (0, y, f"{y * factor:.4g}") for name, y in self._moving_ticks.items()}
-        return placed
+        everything, held = np.concatenate([_NOTHING, *drawn.values()]), [_NOTHING]
+        if has_poles := np.inf in everything[:, 1]:
+            placed["(poles)"] = geometry.curve(curves.poles(everything), 1)
+        for name, points in drawn.items():
+            if has_poles and np.inf in points[:, 1]:
+                points = np.minimum(points, [np.inf, curves.height(points)])
+            if not self.marks[name].overflow:
+                held.append(points * [1, np.nan] if self.marks[name].relative else points)
+        placed["(held)"] = np.concatenate(held)
+        return placed | self._rescaled(placed) if self.rescale else placed
 
-    def _held(self, placed: Shapes) -> Vertices:
-        """The points that must be in view: of a pole's flank only the foot."""
-        held = [_NOTHING]
+    def _rescaled(self, placed: Shapes) -> dict[str, Any]:
+        """The axis's labels, and the shapes shrunk by a round factor if they are too high."""
+        needed = np.fmax.reduce(placed["(held)"][:, 1], initial=0) / self.ylim[1]
+        power = 10.0 ** math.floor(math.log10(max(1, needed)))
+        factor = next(k * power for k in (1, 2, 3, 5, 10) if k * power >= needed)
+        changed: dict[str, Any] = {"(held)": placed["(held)"] / [1, factor]}
         for name, mark in self.marks.items():
-            if not mark.overflow and name in placed:
-                points = _vertices(mark, placed[name])
-                if mark.relative:
-                    points = points * [1, np.nan]
-                elif "(poles)" in placed and np.inf in points[:, 1]:
-                    points = np.minimum(points, [np.inf, curves.height(points)])
-                held.append(points)
-        return np.concatenate(held)
+            if factor > 1 and name in placed and not mark.relative:
+                shrunk = _vertices(mark, placed[name]) / [1, factor]
+                changed[name] = (*shrunk[0], placed[name][2]) if isinstance(mark, Text) else shrunk
+        labels = {name: (0, y, f"{y * factor:.4g}") for name, y in self._moving_ticks.items()}
+        return changed | labels
 
     def holding(self, frames: Sequence[Shapes], margin: float) -> Self:
         """This panel if the placed shapes fit in it, and a copy with wider limits if not."""
-        x, y = np.concatenate([self._held(placed) for placed in frames]).T
+        x, y = np.concatenate([placed["(held)"] for placed in frames]).T
         xlim = _widened(self.xlim, x, margin, self.xscale == "log")
         ylim = _widened(self.ylim, y, margin, self.yscale == "log")
         if (xlim, ylim) == (self.xlim, self.ylim):
