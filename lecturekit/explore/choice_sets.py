@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 import lecturekit as lk
 from lecturekit import validation as check
 from lecturekit.explore.engine import Area, Dots, Explorer, Frame, Line, Panel, Slider
+from lecturekit.explore.shared import words
 from lecturekit.plot import decision_shapes, decisions, geometry
 from lecturekit.plot.style import GREY, INK, literal
 
@@ -48,7 +49,9 @@ def choice_sets(
             "members": [(problem.actions.index(a), row) for row, members in rows for a in members],
         }
         distinct = len({tuple(members) for members in chosen.values()})
-        text = f"The probability of “{problem.states[1]}” lies in [{lower:.3f}, {upper:.3f}]. "
+        digits = max(3, words.decimals(min(upper, 1 - lower), figures=2))  # for rare states
+        bounds = f"[{lower:.{digits}f}, {upper:.{digits}f}]"
+        text = f"The probability of “{problem.states[1]}” lies in {bounds}. "
         text += f"The criteria give {distinct} different answers." if distinct > 1 else "All agree."
         numbers = {name: ", ".join(names[a] for a in members) for name, members in chosen.items()}
         return Frame(shapes, text, numbers)

@@ -13,7 +13,7 @@ from lecturekit.explore.shared import panels, sets, words
 from lecturekit.plot import shapes
 from lecturekit.plot.curves import Limits
 from lecturekit.plot.geometry import Vertices, band, curve, join, segments
-from lecturekit.plot.style import CONTRAST, DATA, POSTERIOR, PRIOR, TAU_BAR, Y1
+from lecturekit.plot.style import CONTRAST, DATA, POSTERIOR, PRIOR, TAU_BAR, Y1, figures
 
 _SIZE = (3.1, 2.35)
 
@@ -124,7 +124,8 @@ def _story(rigid: lk.PriorSet, bending: lk.PriorSet, digits: int) -> str:
     fixed, varying = (f"{priors.y1.width:.{digits}f}" for priors in (rigid, bending))
     side, mean = sets.side_of_mean(bending), bending.total / bending.n
     # Counts cannot reach every position of the slider, so say which mean is drawn.
-    place = f"The {rigid.model._words.mean}, {mean:.6g}, lies {side} the prior interval {rigid.y0}."
+    shown = f"{mean:.{figures([mean, *rigid.y0])}g}"
+    place = f"The {rigid.model._words.mean}, {shown}, lies {side} the prior interval {rigid.y0}."
     if side == "within" or not sets.is_box(bending):
         return (
             f"{place} The interval of y⁽¹⁾ is {fixed} wide with the fixed strength, "

@@ -13,7 +13,7 @@ from lecturekit.explore.shared import words
 from lecturekit.models import ScalarModel
 from lecturekit.plot import layout
 from lecturekit.plot.geometry import band, bars, curve, join
-from lecturekit.plot.style import CONTRAST, DATA, GREY, POSTERIOR, PRIOR, THETA
+from lecturekit.plot.style import CONTRAST, DATA, GREY, POSTERIOR, PRIOR, THETA, figures
 
 _SAMPLES = (1, 2, 3, 4)
 
@@ -66,7 +66,7 @@ def consistency(
         n = size if n is None else check.whole(n, "n")
         check.require(n <= size, n, "n", f"be at most {size}, the number of observations")
         sizes = layout.sample_sizes(size, 41).tolist()
-    longest = max(sizes)
+    longest, names = max(sizes), [f"{value:.{figures(space)}g}" for value in space]
     drawn = layout.sample_sizes(longest, 101)
 
     @cache
@@ -81,7 +81,7 @@ def consistency(
         lower, upper = bounds(truth, sample, floor)
         uniform = bounds(truth, sample, 1 / k).lower
         best = np.argmin(-own[-1] if truth is None else model.kl_divergence(truth, space))
-        name, x = f"θ = {space[best]:g}", np.append(drawn[drawn < n], n)
+        name, x = f"θ = {names[best]}", np.append(drawn[drawn < n], n)
         others = [bounds(truth, s, 1 / k) for s in _SAMPLES if truth is not None and s != sample]
         shapes = {
             "title": (0, 1.06, f"Paths for {name}"),
@@ -98,7 +98,7 @@ def consistency(
             "From the uniform prior": f"{uniform[n, best]:.3f}",
             "Lower bound hit 0.95": f"at n = {reached[0]:,}" if len(reached) else "not yet",
         }
-        return Frame(shapes, _outlook(model, space, truth, floor), numbers)
+        return Frame(shapes, _outlook(model, space, names, truth, floor), numbers)
 
     floors = [(f"{x:g}", x) for x in sorted({0, 0.001, 0.01, 0.1, floor}) if x < 1 / k]
     floors.append((f"1/{k}", 1 / k))
@@ -117,11 +117,13 @@ def consistency(
         "The posterior probability of the best value against the sample size, in the band between "
         "its lower and upper probability, and beside it the current bounds for every value."
     )
-    both = _panels(space, longest, data is None)
+    both = _panels(names, longest, data is None)
     return Explorer(frame, controls, both, alt=alt, second_still={"n": longest})
 
 
-def _outlook(model: ScalarModel, space: np.ndarray, truth: float | None, floor: float) -> str:
+def _outlook(
+    model: ScalarModel, space: np.ndarray, names: list[str], truth: float | None, floor: float
+) -> str:
     """What the theorems say about the long run."""
     if floor == 0:
         return "With floor 0 the set holds every prior. It learns only by ruling a value out."
@@ -131,18 +133,17 @@ def _outlook(model: ScalarModel, space: np.ndarray, truth: float | None, floor: 
     best, second = np.argsort(divergence, kind="stable")[:2]
     rate = divergence[second] - divergence[best]
     if rate <= 1e-9 * divergence[best] < np.inf:
-        low, high = sorted(space[[best, second]])
-        return f"No value is true, and {low:g} and {high:g} are equally close: neither wins."
+        low, high = (names[j] for j in sorted([best, second]))
+        return f"No value is true, and {low} and {high} are equally close: neither wins."
     verdict = "the true value" if truth in space else "the least wrong value"
-    outlook = f"In the long run all priors in the set agree on {space[best]:g}, {verdict}."
+    outlook = f"In the long run all priors in the set agree on {names[best]}, {verdict}."
     if np.isinf(rate):
         return f"{outlook} Sooner or later an observation rules out each rival."
-    growth = f"its log odds against {space[second]:g} grow by {rate:.3g} per observation"
+    growth = f"its log odds against {names[second]} grow by {rate:.3g} per observation"
     return f"{outlook} On average {growth}."
 
 
-def _panels(space: np.ndarray, longest: int, simulated: bool) -> list[Panel]:
-    labels = [f"{value:g}" for value in space]
+def _panels(labels: list[str], longest: int, simulated: bool) -> list[Panel]:
     step = 1 + len(labels) * (1 + max(map(len, labels))) // 40  # about 40 characters fit
     ticks = {i: label if i % step == 0 else "" for i, label in enumerate(labels)}
     ylim, ylabel = (-0.03, 1.03), "posterior probability"
@@ -159,5 +160,5 @@ def _panels(space: np.ndarray, longest: int, simulated: bool) -> list[Panel]:
     }
     return [
         Panel(paths, (0, longest), ylim, ylabel=ylabel, setup=layout.count_observations),
-        Panel(now, (-0.6, len(space) - 0.4), ylim, THETA, ylabel, xticks=ticks),
+        Panel(now, (-0.6, len(labels) - 0.4), ylim, THETA, ylabel, xticks=ticks),
     ]

@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 import lecturekit as lk
 from lecturekit import validation as check
 from lecturekit.explore.engine import Area, Dots, Explorer, Frame, Line, Panel, Slider, Steps
+from lecturekit.explore.shared import words
 from lecturekit.plot.geometry import bars, box, curve
 from lecturekit.plot.style import CONTRAST, DATA, INK, POSTERIOR, PRIOR, literal
 
@@ -51,10 +52,11 @@ def idm_merging(*, event: str = "red", count: int = 1, n: int = 6, n0: float = 2
             f"The rule of succession adds {k} virtual observations and gives {inside} of them to "
             f"{event}. Its answer lies {place} the IDM's interval."
         )
+        digits = max(3, words.decimals(upper - lower, figures=2))
         numbers = {
             "Categories": str(k),
-            "Rule of succession": f"{count + inside}/{n + k} = {rule:.3f}",
-            "IDM": f"[{lower:.3f}, {upper:.3f}]",
+            "Rule of succession": f"{count + inside}/{n + k} = {rule:.{digits}f}",
+            "IDM": f"[{lower:.{digits}f}, {upper:.{digits}f}]",
         }
         return Frame(shapes, text, numbers)
 

@@ -34,6 +34,8 @@ def pooling(estimates: ArrayLike | None = None, errors: ArrayLike | None = None)
     check.require(2 <= len(x) <= 12, len(x), "the number of estimates", "be from 2 to 12")
     sigma = check.positive(groups.read(_ERRORS if errors is None else errors, "errors"), "errors")
     rows, top = np.arange(len(x)), int(x.argmax())
+    name = groups.names[top] if groups.given else "the highest"
+    figures = 3 + int(np.log10(max(1, abs(x[top]) / sigma[top])))
     step = words.rounded(max(np.ptp(x), 2 * np.median(sigma)) / 30, 1)
     spreads = np.linspace(0, 40 * step, 201)
     logs = np.array([_given(spread, x, sigma)[2] for spread in spreads])
@@ -51,7 +53,7 @@ def pooling(estimates: ArrayLike | None = None, errors: ArrayLike | None = None)
         }
         text = f"The estimates move {w.min():.0%} to {w.max():.0%} of the way to the common mean."
         numbers = {
-            f"Mean of {groups.names[top] if groups.given else 'the highest'}": f"{mean[top]:.3g}",
+            f"Mean of {name}": f"{mean[top]:.{figures}g}",
             "Its standard deviation": f"{sd[top]:.3g}",
             "Its prior weight w": f"{w[top]:.2f}",
             "Relative likelihood": f"{likelihood:.2f}",

@@ -48,10 +48,7 @@ def shrinkage(weight: float = 0) -> Explorer:
         if weight > 0:
             text = f"The total error is {share:.0%} of that without shrinking. "
             text += f"The prediction has become worse for {worse} of the {k} players."
-        numbers = {
-            "Total squared error": f"{total:.4f}",
-            "James-Stein weight": f"{stein:.2f}",
-        }
+        numbers = {"Total squared error": f"{total:.4f}", "James-Stein weight": f"{stein:.2f}"}
         return Frame(shapes, text, numbers)
 
     def setup(ax: Axes) -> None:

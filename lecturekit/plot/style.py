@@ -19,6 +19,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import AutoLocator
+from numpy.typing import ArrayLike
 
 # Hues from Okabe and Ito's palette, which readers with colour blindness can tell apart.
 PRIOR = "#0072B2"  # blue
@@ -213,6 +214,13 @@ def _legend_above(ax: Any) -> None:
     ax.legend(entries.values(), entries, ncols=columns, **place)
     if title := ax.get_title("left"):
         ax.set_title(title, loc="left", pad=10 + 17 * -(-len(entries) // columns))
+
+
+def figures(values: ArrayLike) -> int:
+    """The significant figures that tell some numbers apart: six, or more if they are close."""
+    x = np.unique(np.asarray(values, dtype=float))
+    closeness = np.max(abs(x[1:]) / np.diff(x), initial=1)
+    return int(np.clip(np.ceil(np.log10(closeness)) + 1, 6, 12))
 
 
 def literal(name: object) -> str:

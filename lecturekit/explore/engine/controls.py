@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from lecturekit import validation as check
-from lecturekit.plot.style import GREY
+from lecturekit.plot import style
 
 
 class Control:
@@ -29,7 +29,7 @@ class Control:
         positions: Iterable[tuple[str, Any]],
         start: Any,
         *,
-        color: str = GREY,
+        color: str = style.GREY,
         on_page: bool = True,
         only_if: tuple[str, Any] | None = None,
     ) -> None:
@@ -63,10 +63,11 @@ class Steps(Control):
     ) -> None:
         check.number(start, name)
         numbers = sorted({*np.asarray(list(values)).tolist(), start})
+        self._figures = style.figures(numbers)
         super().__init__(name, label, [(self._show(x), x) for x in numbers], start, **options)
 
     def _show(self, value: float) -> str:
-        return f"{value:,.0f}" if value == round(value) else f"{value:.6g}"
+        return f"{value:,.0f}" if value == round(value) else f"{value:,.{self._figures}g}"
 
 
 class Slider(Steps):

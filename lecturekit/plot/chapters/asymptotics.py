@@ -66,9 +66,9 @@ def posterior_paths(path: ArrayLike, values: ArrayLike, *, ax: Axes | None = Non
             f"but has the shape {np.shape(table)}"
         )
     ax = style.axes(ax)
-    looks = style.looks(dashes=("--", "-", ":", "-."))
+    looks, figures = style.looks(dashes=("--", "-", ":", "-.")), style.figures(values)
     for value, probs in zip(values, table.T, strict=True):
-        ax.plot(probs, linewidth=1.5, label=rf"$\theta={value:g}$", **next(looks))
+        ax.plot(probs, linewidth=1.5, label=rf"$\theta={value:.{figures}g}$", **next(looks))
     layout.count_observations(ax)
     return style.finish(ax, xmargin=0, ylim=(-0.02, 1.02), ylabel="posterior probability")
 
@@ -96,7 +96,8 @@ def evidence_walks(
     looks = style.looks([c for c in style.PALETTE if c != style.POSTERIOR], ("--", ":", "-."))
     for column, (rival, slope, look) in enumerate(zip(rivals, slopes, looks, strict=False), 1):
         ax.plot((logs[..., 0] - logs[..., column]).T, c=look["color"], lw=0.6, alpha=0.35)
-        ax.plot(ends, ends * slope, lw=2.6, label=rf"against $\theta={rival:g}$", zorder=3, **look)
+        label = rf"against $\theta={rival:.{style.figures([truth, *rivals])}g}$"
+        ax.plot(ends, ends * slope, lw=2.6, label=label, zorder=3, **look)
     ax.axhline(0, color=style.INK, linewidth=0.8)
     layout.count_observations(ax)
     return style.finish(ax, xlim=tuple(ends), ylabel="log likelihood ratio")
