@@ -12,7 +12,7 @@ OWN_DATA = [
     (lk.Bernoulli(), (0.8, 0.9), [0, 0, 0, 0]),
     (lk.Poisson(), (0, 3), [0, 0]),
     (lk.Poisson(), (2, 2), [7]),
-    (lk.Exponential(), (0, 90), pd.Series([7, 9, 130], index=[5, 3, 1])),
+    (lk.Exponential(), (0, 90), pd.Series([7, 9, 130], index=[5, 3, 1], name="hours")),
     (lk.NormalMean(sigma=1e-4), (-2e-3, -1e-3), [-1e-3, 4e-4]),
     (lk.NormalMean(sigma=170), (1000, 1200), [774, 840, 874]),
     (lk.NormalVariance(mu=1), (0.5, 2), [3.0, -1.5, 1.0]),
