@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
-from coursebuild.moodle import build_bank
+from coursebuild.moodle.bank import build_bank
 from coursebuild.notebooks import export_notebooks
 from coursebuild.pack import build_pack
-from coursebuild.printing import build_book
+from coursebuild.printing.book import build_book
 from coursebuild.sheets.build import build_sheets
-from coursebuild.slides import build_slides
+from coursebuild.slides.build import build_slides
 from coursebuild.website import WORKERS, build_site, preview_pages
 
 # The first step runs alone, and so does the last. The others run side by side, the longest first.

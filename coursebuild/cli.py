@@ -68,7 +68,7 @@ def update(slides: bool) -> None:
     build_site(root, root / "_build", update=True)
     click.echo("The pages are up to date.")
     if slides:
-        from coursebuild.slides import build_slides
+        from coursebuild.slides.build import build_slides
 
         build_slides(root, root / "_build")
 
@@ -101,7 +101,7 @@ def preview(pages: tuple[Path, ...], out: Path | None, seeds: int) -> None:
     """
     from coursebuild.book import preview_all
     from coursebuild.sheets.preview import preview_sheet
-    from coursebuild.slides import preview_deck
+    from coursebuild.slides.build import preview_deck
 
     root = find_root(pages[0])
     out = out or root / "_build" / "preview"

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import ChainMap
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -92,7 +91,7 @@ def omitted_labels(root: Path, listed: set[str] | None = None) -> dict[str, Omit
 
 def all_labels(root: Path) -> dict[str, Omitted]:
     """By lower-case label or page name, what exists in any page, listed or not."""
-    return dict(ChainMap(*(labels_in(root, name) for name in pages_on_disk(root))))
+    return dict(item for name in pages_on_disk(root) for item in labels_in(root, name).items())
 
 
 def check_contents(root: Path) -> None:

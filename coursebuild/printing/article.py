@@ -229,11 +229,8 @@ class _Article:
         for entry in self.root.select("dl:has(> dt.sig):not(dd dl)"):
             entry.wrap(mark("entry", "div"))
         for signature in self.root.select("dt.sig"):
-            becomes(
-                signature,
-                f"signature(member: {str(bool(signature.find_parent('dd'))).lower()})",
-                "span",
-            )
+            member = str(bool(signature.find_parent("dd"))).lower()
+            becomes(signature, f"signature(member: {member})", "span")
             signature.wrap(new_tag("p"))
         for term in self.root.select("dt, p.rubric"):
             becomes(term, "term")

@@ -8,10 +8,10 @@ from sphinx_proof.proof_type import PROOF_TYPES
 
 from coursebuild.course import read_course
 from coursebuild.omissions import all_labels
+from coursebuild.rendering import words_and_label
 from coursebuild.sheets.build import data_files, forms, sheet_outputs
 from coursebuild.sheets.markdown import problem_points
 from coursebuild.sheets.references import (
-    caption_and_target,
     recorded_references,
     references_in,
     resolver,
@@ -36,7 +36,7 @@ def preview_sheet(sheet: Path, out: Path, seeds: int = 20) -> str:
 
     known = recorded_references(root / "_build")
     roles = [role for _, role in references_in(source) if role.source not in known]
-    labels = {role.source: [f"⟨{caption_and_target(role)[1]}⟩", ""] for role in roles}
+    labels = {role.source: [f"⟨{words_and_label(role.content)[1]}⟩", ""] for role in roles}
     course = read_course(root)
     resolve = resolver(source, known | labels, course.baseurl)
     solved = solve(source, seed)
@@ -70,7 +70,7 @@ def check_references(source: Source, root: Path) -> None:
     """The book is not built here, so its labels are looked up in its text."""
     labels = all_labels(root)
     for line, role in references_in(source):
-        label = caption_and_target(role)[1].lower()
+        label = words_and_label(role.content)[1].lower()
         if role.name == "doc":
             label = posixpath.normpath(posixpath.join(source.path.parent.name, label)).lstrip("/")
         if label not in labels:

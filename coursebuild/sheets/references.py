@@ -1,7 +1,6 @@
 """References from a sheet to the book. Sphinx resolves them; it is shown the labels alone."""
 
 import json
-import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -23,12 +22,6 @@ def references_in(sheet: Source) -> Iterator[tuple[int, Role]]:
         for role in find_roles(block.source) if isinstance(block, Text) else ():
             if role.name in REFERENCE_ROLES:
                 yield block.line + role.offset, role
-
-
-def caption_and_target(role: Role) -> tuple[str, str]:
-    """Split "some words <label>"; the words are empty if only a label is given."""
-    match = re.fullmatch(r"(.+?)\s*<(.+)>", role.content)
-    return (match[1], match[2]) if match else ("", role.content)
 
 
 def references_file(build: Path) -> Path:

@@ -10,8 +10,8 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util.logging import getLogger
 from sphinx.util.typing import ExtensionMetadata
 
-from coursebuild.course import page_name, reading_order, source_file
-from coursebuild.omissions import labels_in, text_of
+from coursebuild.course import page_name
+from coursebuild.omissions import all_labels, labels_in, text_of
 from coursebuild.site.faults import UNRESOLVED
 
 logger = getLogger(__name__)
@@ -45,9 +45,7 @@ def check_labels(app: Sphinx, env: BuildEnvironment) -> None:
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     unresolved: set[str] = set()
-    root = Path(app.srcdir)
-    pages = [page.name for page in reading_order(root) if source_file(root, page.name).is_file()]
-    elsewhere = {PurePosixPath(label).name for page in pages for label in labels_in(root, page)}
+    elsewhere = {PurePosixPath(label).name for label in all_labels(Path(app.srcdir))}
 
     def is_fault(record: logging.LogRecord) -> bool:
         match = record.levelno >= logging.WARNING and UNRESOLVED.search(record.getMessage())

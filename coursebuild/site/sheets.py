@@ -19,10 +19,11 @@ from sphinx.errors import SphinxError
 from sphinx.util.docutils import new_document
 
 from coursebuild.outputs import write_whole
+from coursebuild.rendering import words_and_label
 from coursebuild.sheets.cache import sheet_key, solved_sheet
 from coursebuild.sheets.inline import Role
 from coursebuild.sheets.page import site_page
-from coursebuild.sheets.references import caption_and_target, references_file, references_in
+from coursebuild.sheets.references import references_file, references_in
 from coursebuild.sheets.seed import read_seed
 from coursebuild.sheets.source import SheetError, exam_paths, read_sheet, solution_heading_line
 from coursebuild.site.omitted import omitted
@@ -124,7 +125,7 @@ def _record_references(app: Sphinx, error: Exception | None) -> None:
 
 
 def _link(app: Sphinx, docname: str, role: Role, path: Path, line: int) -> nodes.reference | None:
-    caption, target = caption_and_target(role)
+    caption, target = words_and_label(role.content)
     if role.name in ("ref", "numref"):
         target = target.lower()
     pending = addnodes.pending_xref(

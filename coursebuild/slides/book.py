@@ -14,6 +14,7 @@ from coursebuild.course import Page, reading_order, source_file
 from coursebuild.kernel import MATHS_MARK
 from coursebuild.omissions import Omitted, omitted_labels
 from coursebuild.pages import new_tag, read_article
+from coursebuild.rendering import words_and_label
 
 EXPLORER = "explore."
 STATEMENTS = ("theorem", "lemma", "corollary", "proposition")
@@ -171,8 +172,7 @@ class Book:
             return self.value_as_text(content, home)
         if role not in ("prf:ref", "ref", "numref", "eq"):
             raise NotInBook(f"a deck knows prf:ref, ref, numref, eq and eval, but not {{{role}}}")
-        parts = re.fullmatch(r"(.+?)\s*<(.+)>", content, re.DOTALL)
-        words, label = parts.groups() if parts else ("", content)
+        words, label = words_and_label(content)
         if words and role != "numref":
             with suppress(Unbuilt):
                 self.find(label, home)

@@ -8,7 +8,7 @@ from pypdf import PdfReader
 
 from coursebuild.course import BuildError, reading_order
 from coursebuild.questions import read_questions
-from coursebuild.slides import build_slides
+from coursebuild.slides.build import build_slides
 
 HERE = Path(__file__).parent
 FAULTS = (HERE / "slide_faults.js").read_text("utf-8")

@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 import lecturekit as lk
 from coursebuild.course import Course, Page
-from coursebuild.moodle import bank, build_bank
+from coursebuild.moodle import bank
+from coursebuild.moodle.bank import build_bank
 from coursebuild.moodle.cloze import box
 from coursebuild.questions import Option, Question
 from coursebuild.sheets.blanks import blanks

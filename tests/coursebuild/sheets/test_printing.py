@@ -7,9 +7,17 @@ import pytest
 from pypdf import PdfReader
 
 from coursebuild.course import Page
-from coursebuild.printing import PrintError, build_book
 from coursebuild.printing.article import page_to_typst
-from coursebuild.printing.typeset import TEMPLATES, find_marks, maths, to_pdf, to_typst, typesetter
+from coursebuild.printing.book import build_book
+from coursebuild.printing.typeset import (
+    TEMPLATES,
+    PrintError,
+    find_marks,
+    maths,
+    to_pdf,
+    to_typst,
+    typesetter,
+)
 
 THEOREM = (
     '<div class="admonition theorem" id="thm"><p class="admonition-title">'
