@@ -91,7 +91,14 @@ def _dirichlet(rng: Generator, size: int) -> Names:
 
 # Models and sets of priors
 
-MODELS = [lk.Bernoulli(), lk.Poisson(), lk.Exponential(), lk.NormalMean(), lk.NormalVariance()]
+# Each model, and SciPy's log density of an observation for θ = 0.4
+MODELS = {
+    lk.Bernoulli(): "stats.bernoulli.logpmf(data, 0.4)",
+    lk.Poisson(): "stats.poisson.logpmf(data, 0.4)",
+    lk.Exponential(): "stats.expon.logpdf(data, scale=2.5)",
+    lk.NormalMean(): "stats.norm.logpdf(data, 0.4)",
+    lk.NormalVariance(): "stats.norm.logpdf(data, 0, 0.4**0.5)",
+}
 
 
 def _sample(model: Any, rng: Generator, size: int) -> Names:
@@ -100,9 +107,8 @@ def _sample(model: Any, rng: Generator, size: int) -> Names:
 
 
 def _model_group(model: Any) -> Group:
-    statements = alone(
+    statements = {"m.log_likelihood(0.4, data)": f"{MODELS[model]}.sum()"} | alone(
         "m.posterior(prior, data)",
-        "m.log_likelihood(0.4, data)",
         "m.log_evidence(prior, data)",
         "m.bayes_factor(prior, rival, data)",
         "m.predictive(prior, n=size).cdf(size / 2)",

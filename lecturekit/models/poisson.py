@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from lecturekit import validation as check
 from lecturekit.distributions import BetaPrime, Gamma, NegativeBinomial
@@ -45,11 +46,14 @@ class Poisson(ScalarModel):
 
     def _log_rest(self, sample: Any) -> float:
         # That maximum: the log likelihood at θ = total / n.
-        rate = np.divide(sample.total, sample.n)
-        if sample.sizes is not None:
-            return PoissonCount._of(rate * sample.sizes)._log_mass(sample.x).sum()
-        counts, repeats = np.unique(sample.x, return_counts=True)
-        return PoissonCount._of(rate)._log_mass(counts) @ repeats
+        n, total, counts, exposures = sample
+        repeats: np.ndarray = np.ones(len(counts))
+        if exposures is None and len(counts) > 100:
+            counts, repeats = np.unique(counts, return_counts=True)
+        means = total / n * (1 if exposures is None else exposures)
+        if counts.max() > 1000:  # the terms below would cancel
+            return PoissonCount._of(means)._log_mass(counts) @ repeats
+        return (special.xlogy(counts, means) - means - special.gammaln(counts + 1)) @ repeats
 
     def _total_law(self, theta: Numbers, n: float) -> PoissonCount:
         return PoissonCount._of(n * theta)

@@ -29,6 +29,18 @@ def test_evidence_of_large_samples(n, share, a, b):
     assert result == pytest.approx(exact, rel=1e-9, abs=1e-8)
 
 
+@pytest.mark.parametrize("mean", [3, 900, 10**12])
+@pytest.mark.parametrize("exposure", [None, [1, 0.5, 1]])
+def test_the_likelihood_of_small_and_huge_counts(mean, exposure):
+    means = mean * np.array(exposure or [1, 1, 1])
+    counts = np.round(means + means**0.5 * [1, -1, 1])
+    with mp.workdps(40):
+        terms = zip(map(mp.mpf, counts), map(mp.mpf, means.tolist()), strict=True)
+        exact = float(sum(k * mp.log(m) - m - mp.loggamma(k + 1) for k, m in terms))
+    result = lk.Poisson().log_likelihood(mean, counts, exposure=exposure)
+    assert result == pytest.approx(exact, abs=1e-8)
+
+
 def test_bayes_factors_of_large_samples():
     z, n = 1.96, 10**8  # Lindley's paradox, far from the origin
     point, vague = lk.Discrete([1000], [1]), lk.Normal(mu=1000, sigma=1)
