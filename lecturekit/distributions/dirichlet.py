@@ -114,11 +114,11 @@ class Dirichlet(Immutable):
 
     def var(self) -> np.ndarray:
         """The variance of each entry."""
-        total = self.alpha.sum()
+        total = float(self.alpha.sum())
         others, largest = total - self.alpha, self.alpha.argmax()
         if others[largest] < 0.01 * total:  # it drowns them in the total
             others[largest] = np.delete(self.alpha, largest).sum()
-        return self.alpha / total * (others / total) / (total + 1)
+        return self.alpha / total * (others / (total * (total + 1)))
 
     def std(self) -> np.ndarray:
         """The standard deviation of each entry."""

@@ -219,6 +219,11 @@ class Count(Atomic):
         high = np.fmin(np.ceil(mean + deviation * reach), self._ends[1])
         if not check.every(high < 1e15):
             return super()._search(p, upper)
+        if not np.ndim(high) and high - low < 200:  # few enough to try them all
+            counts = np.arange(low + 1, high)
+            tails = self._tail(counts, upper)
+            reached = tails <= p * (1 + TIE) if upper else tails >= p * (1 - TIE)
+            return high - np.count_nonzero(reached)
         return first_whole(lambda k: self._reaches(k, p, upper), low, high)
 
     def _integrate(self, integrand: Integrand) -> np.ndarray:
