@@ -14,9 +14,10 @@ class LeastSquares:
     """A factored table X with at least as many rows as columns. ``root`` is R, so RᵀR = XᵀX."""
 
     def __init__(self, table: np.ndarray) -> None:
-        (self.reflectors, self._factors), self.root = scipy.linalg.qr(
-            np.array(table, order="F"), overwrite_a=True, mode="raw", check_finite=False
-        )
+        # In blocks of columns: one by one, LAPACK spends most of its time waking its threads.
+        count = table.shape[1]
+        self.reflectors, self._factors, _ = scipy.linalg.lapack.dgeqrt(min(count, 8), table)
+        self.root = np.triu(self.reflectors[:count])
         self._lengths = np.hypot.reduce(self.root, axis=0, initial=0)
 
     def first_dependent(self) -> int | None:
@@ -36,8 +37,8 @@ class LeastSquares:
 
     def fit(self, y: np.ndarray) -> tuple[np.ndarray, float]:
         """The coefficients and the residual sum of squares."""
-        turned, *_ = scipy.linalg.lapack.dormqr(
-            "L", "T", self.reflectors, self._factors, y[:, None], lwork=1
+        turned, _ = scipy.linalg.lapack.dgemqrt(
+            self.reflectors, self._factors, y[:, None], trans="T"
         )
         explained, rest = np.split(turned[:, 0], [len(self.root)])
         return scipy.linalg.solve_triangular(self.root, explained), float(rest @ rest)
