@@ -308,7 +308,12 @@ CALLS = [
         "observations",
         (10, 10**6),
         partial(_sample, lk.Bernoulli()),
-        alone(
+        {
+            "m.kl_divergence(0.5, 0.2 + data / 2)": (
+                "stats.entropy([[0.5], [0.5]], [0.2 + data / 2, 0.8 - data / 2])"
+            )
+        }
+        | alone(
             "m.prior(n0=size, y0=0.3)",
             "m.summarise(data)",
             "m.canonical_parameters(m.prior_from_interval(0.1, 0.4))",
@@ -318,7 +323,6 @@ CALLS = [
             "m.posterior(lk.ImproperPrior(-0.5), data)",
             "m.jeffreys_prior(), m.flat_prior(), m.haldane_prior()",
             "m.fisher_information(0.2 + data / 2)",
-            "m.kl_divergence(0.5, 0.2 + data / 2)",
             "m.observation_prob(m.conjugate(2, 0.2 + data / 2), 1, 1)",
             "lk.PriorSet(m, n0=(1, 5), y0=(0, 1)).update(data)",
         ),

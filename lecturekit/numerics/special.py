@@ -31,8 +31,11 @@ def log_beta(a: Numbers, b: Numbers) -> Result:
 def deviance(k: Numbers, mean: Numbers) -> Result:
     """k log(k / mean) + mean − k, accurate also where the terms nearly cancel."""
     t = np.log(np.divide(mean, k))
+    by_ratio, ordinary = k * (np.expm1(t) - t), np.abs(t) < 10
+    if every(ordinary):
+        return by_ratio
     direct = special.xlogy(k, k) - k * np.log(mean + (k == 0)) + mean - k
-    return np.where(np.abs(t) < 1, k * (np.expm1(t) - t), direct)
+    return np.where(ordinary, by_ratio, direct)
 
 
 def log_beta_density(a: Numbers, b: Numbers, x: Numbers, rest: Numbers | None = None) -> Result:
