@@ -220,6 +220,20 @@ def test_sliders_and_slides_share_the_keys(course, browser):
     page.close()
 
 
+def test_an_explorer_after_a_pause_takes_the_very_next_key(course, remake, browser):
+    remake("## Later\nGuess.\n. . .\n@explore.hpd\n")
+    page, _ = open_deck(browser, course.root / "_build/html/slides/01-coins.html")
+    focused = page.evaluate("""() => {
+        Reveal.slide(1);
+        document.body.offsetHeight;
+        Reveal.next();
+        dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowDown" }));
+        return Boolean(document.activeElement.closest(".lk-control"));
+    }""")
+    page.close()
+    assert focused
+
+
 def test_the_speaker_view_opens_from_a_file(course, browser):
     page, _ = open_deck(browser, course.root / "_build/html/slides/01-coins.html")
     with page.expect_popup() as opened:
