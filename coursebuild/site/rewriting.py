@@ -38,9 +38,10 @@ class Pages:
 
     def __init__(self, app: Sphinx) -> None:
         self.file = Path(app.doctreedir) / "written.json"
-        saved = json.loads(self.file.read_bytes()) if self.file.is_file() else ["", {}]
+        saved: Any = json.loads(self.file.read_bytes()) if self.file.is_file() else ["", {}]
         self.file.unlink(missing_ok=True)
-        self.targets, self.before = saved
+        self.targets: str = saved[0]
+        self.before: dict[str, str] = saved[1]
         self.menu, self.in_doubt = "", False
         self.now: dict[str, str] = {}
         self.listener = app.connect("doctree-resolved", self.note, priority=900)
