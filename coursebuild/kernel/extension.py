@@ -4,15 +4,17 @@ import builtins
 import gc
 import json
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
 from IPython.display import display
+from matplotlib.figure import Figure
 
 from coursebuild import datafiles, patches
 from coursebuild.kernel import FILES, INLINE, MATHS_MARK
-from coursebuild.kernel.explorers import KeptExplorers
+from coursebuild.kernel.drawings import KeptDrawings
 from coursebuild.values import is_drawing, typeset
 
 
@@ -31,6 +33,17 @@ def inline(value: object, in_maths: bool = False) -> object:
         if in_maths or value is None:
             raise
         return value
+
+
+def keep_drawings(shell: Any, kept: KeptDrawings) -> None:
+    def show(explorer: Any) -> None:
+        display({"text/html": kept.rendered(type(explorer).to_html, explorer)}, raw=True)
+
+    shell.ast_transformers.append(kept)
+    forms = shell.display_formatter
+    forms.ipython_display_formatter.for_type("lecturekit.explore.engine.explorer.Explorer", show)
+    svg = forms.formatters["image/svg+xml"]
+    svg.for_type(Figure, partial(kept.rendered, svg.lookup_by_type(Figure)))
 
 
 def load_ipython_extension(shell: Any) -> None:
@@ -52,12 +65,7 @@ def load_ipython_extension(shell: Any) -> None:
     patches.keep_printed_lines_whole()
     patches.measure_texts_once()
     watcher = datafiles.watch(Path(os.environ["LECTUREKIT_COURSE"]))
-    explorers = KeptExplorers(Path(os.environ["LECTUREKIT_EXPLORERS"]), watcher)
-    shell.ast_transformers.append(explorers)
-    shell.display_formatter.ipython_display_formatter.for_type(
-        "lecturekit.explore.engine.explorer.Explorer",
-        lambda explorer: display({"text/html": explorers.html(explorer)}, raw=True),
-    )
+    keep_drawings(shell, KeptDrawings(Path(os.environ["LECTUREKIT_DRAWINGS"]), watcher))
 
     def show_files() -> None:
         files = [watcher.read, watcher.listed, set(map(str, watcher.outside))]

@@ -41,14 +41,14 @@ def install_kernel(root: Path) -> str:
 def _jupyter_folder(root: Path, tools: str) -> Path:
     folder = Path(tempfile.mkdtemp(dir="/tmp" if FORKS else None))  # a socket's path must be short
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    explorers = root / "_build" / ".explorers" / tools
-    for outdated in set(explorers.parent.glob("*")) - {explorers}:
+    drawings = root / "_build" / ".drawings" / tools
+    for outdated in set(drawings.parent.glob("*")) - {drawings}:
         shutil.rmtree(outdated, ignore_errors=True)
     environment = {
         "LECTUREKIT_STATIC": "1",
         "LECTUREKIT_COURSE": str(root),
-        "LECTUREKIT_EXPLORERS": str(explorers),
-        "PYTHONHASHSEED": "0",  # so that a set, and an explorer that holds one, is always the same
+        "LECTUREKIT_DRAWINGS": str(drawings),
+        "PYTHONHASHSEED": "0",  # so that a set, and a drawing that holds one, is always the same
         "IPYTHONDIR": str(folder),
         "MATPLOTLIBRC": os.devnull,
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",

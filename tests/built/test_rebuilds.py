@@ -96,18 +96,21 @@ def test_pages_run_where_kernels_are_not_forked(course):
     assert "ipykernel_launcher" in course.read(DICE_PAGE)
 
 
-def test_an_explorer_is_kept_until_its_data_change(course):
-    course.write(DICE, course.read(DICE) + cell("import lecturekit as lk\nthrows = [1, 0]"))
-    course.write(DICE, course.read(DICE) + cell("lk.explore.beta_sequence(throws)"))
+def test_drawings_are_kept_until_their_data_change(course):
+    def shown():
+        figures = re.findall(r'src="../(_images/[^"]+)', course.read(DICE_PAGE))
+        return [course.read(DICE_PAGE), *(course.read(f"_build/html/{name}") for name in figures)]
+
+    cells = ["import lecturekit as lk\nthrows = [1, 0]", "lk.explore.beta_sequence(throws)"]
+    cells += ["lk.plot.density(lk.Beta(2, 2 + sum(throws)))"]
+    course.write(DICE, course.read(DICE) + "".join(map(cell, cells)))
     rebuild(course)
-    (kept,) = course.root.glob("_build/.explorers/*/*.html")
-    kept.write_text(kept.read_text("utf-8") + "<p>As it was kept.</p>", "utf-8")
-    course.edit(DICE, "throws = [1, 0]", "throws = [1] + [0]")
-    rebuild(course)
-    assert "As it was kept." in course.read(DICE_PAGE)
-    course.edit(DICE, "[1] + [0]", "[1] + [1]")
-    rebuild(course)
-    assert "As it was kept." not in course.read(DICE_PAGE)
+    for kept in course.root.glob("_build/.drawings/*/*"):
+        kept.write_text(kept.read_text("utf-8") + "<!-- kept -->", "utf-8")
+    for throws, is_kept in [("[1] + [0]", True), ("[1, 1]", False)]:
+        course.write(DICE, re.sub("throws = .*", f"throws = {throws}", course.read(DICE)))
+        rebuild(course)
+        assert ["<!-- kept -->" in text for text in shown()] == [is_kept, is_kept]
 
 
 def test_a_change_in_the_package_changes_the_numbers(course):

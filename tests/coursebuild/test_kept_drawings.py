@@ -1,34 +1,33 @@
-"""A kept explorer is used again for the same explorer, and never for another."""
+"""A kept figure or explorer is used again for the same one, and never for another."""
 
 import ast
 import sys
 
 import matplotlib
+import matplotlib.pyplot as plt
 import pytest
 
 import lecturekit as lk
 from coursebuild.datafiles import Watcher
-from coursebuild.kernel.explorers import KeptExplorers
-from lecturekit.explore import Explorer
+from coursebuild.kernel.drawings import KeptDrawings
 
 
 @pytest.fixture
-def is_rendered(tmp_path, monkeypatch):
-    """Runs a page that ends in an explorer, and says whether that had to be rendered."""
+def is_rendered(tmp_path):
+    """Runs a page that ends in a drawing, and says whether that had to be rendered."""
     rendered = []
 
-    def render(explorer):
-        rendered.append(explorer)
+    def render(drawing):
+        rendered.append(drawing)
         return f"<p>{len(rendered)}</p>"
-
-    monkeypatch.setattr(Explorer, "to_html", render)
 
     def run(code, read=(), times=1):
         files, names, before = Watcher(tmp_path), {"lk": lk, "__name__": "__main__"}, len(rendered)
         files.read.update(read)
-        page = KeptExplorers(tmp_path, files)
+        page = KeptDrawings(tmp_path, files)
         exec(compile(page.visit(ast.parse(code)), "cell", "exec"), names)
-        assert len({page.html(names["shown"]) for _ in range(times)}) == times
+        assert len({page.rendered(render, names["shown"]) for _ in range(times)}) == times
+        plt.close("all")
         return len(rendered) > before
 
     return run
@@ -84,8 +83,30 @@ def test_twins_on_one_page_have_their_own_ids(is_rendered):
     assert is_rendered("shown = lk.explore.ellsberg()", times=2)
 
 
-def test_a_warning_shows_every_time(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(Explorer, "to_html", lambda _: print("overflow", file=sys.stderr) or "")
+def test_a_warning_shows_every_time(tmp_path, capsys):
+    def render(drawing):
+        print("overflow", file=sys.stderr)
+        return "<svg/>"
+
     for _ in range(2):
-        KeptExplorers(tmp_path, Watcher(tmp_path)).html(lk.explore.ellsberg())
+        KeptDrawings(tmp_path, Watcher(tmp_path)).rendered(render, lk.explore.ellsberg())
         assert "overflow" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "ax.set_xlabel('p')",
+        "ax.set_xlim(0, 0.9)",
+        "ax.lines[0].set_color('red')",
+        "ax.lines[0].set_ydata(ax.lines[0].get_ydata() + 1e-9)",
+        "ax.lines[0].set_transform(ax.transAxes)",
+        "ax.figure.set_figheight(5)",
+        "ax.xaxis.set_major_formatter(lambda x, _: 'own')",
+    ],
+)
+def test_a_figure_is_kept_until_anything_in_it_changes(is_rendered, change):
+    page = "ax = lk.plot.density(lk.Beta(2, 3))\n{}\nshown = ax.figure"
+    assert is_rendered(page.format(""))
+    assert not is_rendered(page.format("other = 3"))
+    assert is_rendered(page.format(change))
