@@ -1,7 +1,7 @@
 """Expected losses and best actions, for one distribution or for a set of them."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import scipy
@@ -18,23 +18,27 @@ from lecturekit.decision.losses import (
 from lecturekit.distributions import Distribution, as_distribution
 from lecturekit.imprecise import DistributionSet, PriorSet, survey
 from lecturekit.imprecise.base import Bounds, Member, interval, weighted
+from lecturekit.imprecise.finite import FiniteSet, NumberedStates
 from lecturekit.intervals import Interval
 from lecturekit.numerics.actions import best_action
 from lecturekit.numerics.functions import Function
 from lecturekit.numerics.search import Array, Rows
 from lecturekit.validation import Numbers, plain, quietly
 
+Belief: TypeAlias = Distribution | DistributionSet | FiniteSet
+
 _LEVELS = np.array([1e-3, 0.05, 0.25, 0.5, 0.75, 0.95, 1 - 1e-3])
 _BATCH = 32  # actions that share one search over the members
 
 
 @quietly
-def expected_loss(d: Distribution | DistributionSet, loss: Callable, action: Numbers) -> Any:
+def expected_loss(d: Belief, loss: Callable, action: Numbers) -> Any:
     r"""The expected loss :math:`\int L(a, \theta)\, \pi(d\theta)` of each action a.
 
     Args:
         d (distribution, or set of distributions): What is known about θ. A set gives an Interval,
-            from the lower to the upper expected loss.
+            from the lower to the upper expected loss. For a `CredalSet` or an `IDM`, θ is the name
+            of the state, which must be a number.
         loss (Loss or callable): A named loss, which has a closed form, or any function whose two
             arguments are named ``action`` and ``theta``.
         action (float or array): The actions a.
@@ -44,16 +48,15 @@ def expected_loss(d: Distribution | DistributionSet, loss: Callable, action: Num
     >>> lk.expected_loss(lk.PriorSet(lk.NormalMean(), n0=1, y0=(0, 3)), lk.QuadraticLoss(), 2)
     [1, 5]
     """
-    loss, action = read_loss(loss), check.numbers(action, "action")
+    d, loss, action = _read(d), read_loss(loss), check.numbers(action, "action")
     if isinstance(d, DistributionSet):
         lower, upper = _risks(d, loss, np.ravel(action))
         return interval((lower, upper), np.shape(action))
-    d = as_distribution(d, "d")
     return plain(loss._expected(d, d._points(action, "action")))
 
 
 @quietly
-def bayes_estimate(d: Distribution | DistributionSet, loss: Callable) -> Any:
+def bayes_estimate(d: Belief, loss: Callable) -> Any:
     """An action of least expected loss.
 
     Args:
@@ -69,9 +72,9 @@ def bayes_estimate(d: Distribution | DistributionSet, loss: Callable) -> Any:
     >>> lk.bayes_estimate(lk.PriorSet(lk.Poisson(), n0=2, y0=(2, 3)), relative)
     [1.5, 2.5]
     """
-    loss = read_loss(loss)
+    d, loss = _read(d), read_loss(loss)
     if not isinstance(d, DistributionSet):
-        return plain(loss._estimate(as_distribution(d, "d")))
+        return plain(loss._estimate(d))
     if isinstance(loss, QuadraticLoss):
         return d.mean()
     if isinstance(loss, LinearLoss):
@@ -89,7 +92,7 @@ def bayes_estimate(d: Distribution | DistributionSet, loss: Callable) -> Any:
 
 
 @quietly
-def gamma_minimax_estimate(d: Distribution | DistributionSet, loss: Callable) -> float:
+def gamma_minimax_estimate(d: Belief, loss: Callable) -> float:
     """The action whose upper expected loss over a set of distributions is least.
 
     It need not be the midpoint of `bayes_estimate`, which takes the same arguments.
@@ -98,6 +101,7 @@ def gamma_minimax_estimate(d: Distribution | DistributionSet, loss: Callable) ->
     >>> round(lk.gamma_minimax_estimate(post, lk.QuadraticLoss()), 4)
     6.0422
     """
+    d = _read(d)
     if not isinstance(d, DistributionSet):
         return bayes_estimate(d, loss)
     loss, thetas = read_loss(loss), _typical(d)
@@ -130,6 +134,12 @@ def gamma_minimax_estimate(d: Distribution | DistributionSet, loss: Callable) ->
     worst(thetas[len(thetas) // 2])  # a refusal of the set itself must show
     least_dip = 1e-3 if isinstance(loss, OwnLoss) else 0  # a named loss has a formula
     return best_action([risk], thetas, tuple(d.support), _stated(loss), d._atoms, least_dip)
+
+
+def _read(d: Belief) -> Distribution | DistributionSet:
+    if isinstance(d, FiniteSet):
+        return NumberedStates(d)
+    return d if isinstance(d, DistributionSet) else as_distribution(d, "d")
 
 
 def _risks(d: DistributionSet, loss: Loss, actions: Array, only_upper: bool = False) -> list[Array]:
@@ -179,7 +189,8 @@ def _typical(d: DistributionSet) -> Array:
     thetas = thetas[(thetas > d.support.lower) & (thetas < d.support.upper)]
     if len(thetas) > 1:
         return thetas
-    first, last = np.clip([*d.support], -1e3, 1e3)  # the set says next to nothing
+    middle = np.clip(0, *d.support)  # the set says next to nothing
+    first, last = np.where(np.isfinite(d.support), d.support, middle + np.array([-1e3, 1e3]))
     return np.linspace(first, last, 9)[1:-1]
 
 

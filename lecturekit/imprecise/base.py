@@ -1,7 +1,7 @@
 """What every set of distributions of one number can do.
 
-A set supplies its lower expectations with members that attain them, and what it has a quicker way
-for: probabilities and quantiles. As for a single distribution, a method with an underscore checks
+A set supplies its lower expectations with members that attain them, and its bounds on
+probabilities and quantiles. As for a single distribution, a method with an underscore checks
 nothing and takes arrays.
 """
 
@@ -16,12 +16,13 @@ from lecturekit.distributions import Distribution
 from lecturekit.formatting import show
 from lecturekit.immutable import Immutable
 from lecturekit.intervals import Interval, require_ends
-from lecturekit.numerics.functions import Function, UserFunction
+from lecturekit.numerics.functions import Function, UserFunction, smooth
 from lecturekit.numerics.search import Array, Rows, linear_grid, maximise
 from lecturekit.validation import Numbers, Result
 
 Bounds: TypeAlias = tuple[Result, Result]
 
+TIE = 1e-12  # sums of masses this close to a level reach it
 _TILT = 1e-9  # favours the leftmost of equally short intervals
 
 
@@ -72,8 +73,8 @@ class DistributionSet(Immutable, ABC):
         lower, upper = self._lowest(functions, (1, -1))[0].reshape(2, -1)
         return lower, -upper
 
-    @abstractmethod
-    def _mean(self) -> Bounds: ...
+    def _mean(self) -> Bounds:
+        return self._bounds([smooth(np.positive)])
 
     @abstractmethod
     def _prob(self, a: Array, b: Array) -> Bounds:
@@ -85,9 +86,9 @@ class DistributionSet(Immutable, ABC):
     @abstractmethod
     def _quantile(self, p: Array) -> Bounds: ...
 
-    @abstractmethod
     def _shortest(self, level: float, earliest: float, latest: float) -> tuple[float, float]:
         """The ends of the shortest credible interval, which starts between these two points."""
+        raise NotImplementedError
 
     @check.quietly
     def expect(self, f: Callable[[Any], Any]) -> Interval:

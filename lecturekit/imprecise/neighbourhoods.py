@@ -13,18 +13,16 @@ from lecturekit.distributions import Discrete, Distribution, Draws, as_distribut
 from lecturekit.distributions.altered import Raised, Spiked
 from lecturekit.distributions.continuous import Continuous
 from lecturekit.formatting import show
-from lecturekit.imprecise.base import Bounds, DistributionSet, Member, shortest, weighted
+from lecturekit.imprecise.base import TIE, Bounds, DistributionSet, Member, shortest, weighted
 from lecturekit.intervals import Interval
 from lecturekit.models.bayes import Likelihood, Neighbours
 from lecturekit.numerics.bisection import first_true
 from lecturekit.numerics.extremes import Pull, SupportGrid
-from lecturekit.numerics.functions import Function, smooth
+from lecturekit.numerics.functions import Function
 from lecturekit.numerics.search import Array, value_range
 from lecturekit.validation import Numbers, Result
 
 Challenger = Callable[[float], tuple[float, Member]]
-
-_TIE = 1e-12  # sums of masses this close to a level reach it
 
 
 class Neighbourhood(DistributionSet, Neighbours):
@@ -122,9 +120,6 @@ class Neighbourhood(DistributionSet, Neighbours):
                 break
         return t, best
 
-    def _mean(self) -> Bounds:
-        return self._bounds([smooth(np.positive)])
-
     @abstractmethod
     def _end_from(self, start: Array, level: float) -> Array:
         """For each start, the first end up to which every member has the probability `level`."""
@@ -133,7 +128,7 @@ class Neighbourhood(DistributionSet, Neighbours):
         end_from = partial(self._end_from, level=level)
         if (atoms := self._atoms) is not None:
             starts = atoms[atoms <= self._quantile(np.array([1 - level + 1e-9]))[0]]
-            ends = self._end_from(starts, level * (1 - _TIE))
+            ends = self._end_from(starts, level * (1 - TIE))
             ends = np.append(atoms, np.inf)[np.searchsorted(atoms, ends)]
             return starts[np.argmin(ends - starts)], ends[np.argmin(ends - starts)]
         if earliest == -np.inf:  # equal tails make no finite interval, but unequal ones may
@@ -300,10 +295,10 @@ class Contaminated(Neighbourhood):
         return centre * special.expit(-outside), centre + inside * (1 - centre)
 
     def _quantile(self, p: Array) -> Bounds:
-        first, last = self.support
         if (atoms := self._atoms) is not None:
-            places = [np.searchsorted(cdf[:-1], p * (1 - _TIE)) for cdf in self._cdf(atoms)]
-            return atoms[places[1]], atoms[places[0]]
+            late, early = (np.searchsorted(cdf[:-1], p * (1 - TIE)) for cdf in self._cdf(atoms))
+            return atoms[early], atoms[late]
+        first, last = self.support
         start = np.full(len(p), np.nextafter(first, -np.inf))
         lower = first_true(lambda t: self._cdf(t)[1] >= p, start, last)
         upper = first_true(lambda t: self._cdf(t)[0] >= p, start, last)

@@ -105,3 +105,24 @@ def test_a_kink_beside_a_point_mass_gives_the_range_of_the_medians():
 def test_a_tolerance_far_narrower_than_the_set():
     apart = lk.PriorSet(lk.NormalMean(), n0=25, y0=(0, 2))
     assert lk.gamma_minimax_estimate(apart, lk.ToleranceLoss(0.1)) == pytest.approx(1, abs=1e-5)
+
+
+def test_a_finite_set_whose_states_are_numbers():
+    demand = lk.IDM([3, 0, 1, 7], n0=(1, 4)).update(counts=[4, 2, 5, 1])
+    states, members = np.array(demand.categories), demand.vertices()
+    listed = lk.CredalSet([dict(zip(demand.categories, row, strict=True)) for row in members])
+    actions = np.linspace(0, 7, 7001)
+    for loss in lk.QuadraticLoss(), lk.LinearLoss(under=2.1, over=1), linex:
+        risks = loss(action=actions[:, None], theta=states) @ members.T
+        estimates, minimax = actions[risks.argmin(axis=0)], actions[risks.max(axis=1).argmin()]
+        for finite in demand, listed:
+            bounds = risks[2000].min(), risks[2000].max()
+            assert tuple(lk.expected_loss(finite, loss, 2)) == pytest.approx(bounds)
+            bounds = estimates.min(), estimates.max()
+            assert tuple(lk.bayes_estimate(finite, loss)) == pytest.approx(bounds, abs=1e-3)
+            assert lk.gamma_minimax_estimate(finite, loss) == pytest.approx(minimax, abs=1e-3)
+    assert lk.gamma_minimax_estimate(demand, lk.ToleranceLoss(0.5)) == pytest.approx(0.5)
+    far = lk.bayes_estimate(lk.IDM([2000, 5000]), lambda action, theta: (action - theta) ** 2)
+    assert tuple(far) == pytest.approx((2000, 5000))
+    with pytest.raises(TypeError, match="states that are numbers"):
+        lk.bayes_estimate(lk.IDM(["red", "blue"]), lk.QuadraticLoss())
