@@ -361,6 +361,7 @@ CALLS = [
             "idm.marginal(event)",
             "idm.conflict(event)",
             "idm.expect(theta)",
+            "lk.gamma_minimax_estimate(lk.IDM(range(size)).update([0, 1, 1]), lk.QuadraticLoss())",
             "idm.merge({'even': event})",
             "idm.merge({'rest': names[2:]}).vertices()",
             "idm.merge({'rest': names[2:]}).outline()",

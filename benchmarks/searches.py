@@ -159,7 +159,7 @@ SEARCHES = [
             "mixed.mean()": "recipe.mean()",
             "mixed.credible_interval()": "recipe.credible_interval()",
         }
-        | alone("ratio.credible_interval()", "mixed.prob(0, 1)"),
+        | alone("ratio.credible_interval()", "mixed.prob(0, 1)", "mixed.expect(np.cos)"),
         rtol=1e-3,
     ),
     Group(

@@ -15,7 +15,7 @@ from lecturekit.decision.losses import (
     ToleranceLoss,
     read_loss,
 )
-from lecturekit.distributions import Distribution, as_distribution
+from lecturekit.distributions import Discrete, Distribution, as_distribution
 from lecturekit.imprecise import DistributionSet, PriorSet, survey
 from lecturekit.imprecise.base import Bounds, Member, interval, weighted
 from lecturekit.imprecise.finite import FiniteSet, NumberedStates
@@ -75,6 +75,8 @@ def bayes_estimate(d: Belief, loss: Callable) -> Any:
     d, loss = _read(d), read_loss(loss)
     if not isinstance(d, DistributionSet):
         return plain(loss._estimate(d))
+    if not d.support.width:  # all members are the same point mass
+        return Interval(*[loss._estimate(Discrete([d.support.lower], [1]))] * 2)
     if isinstance(loss, QuadraticLoss):
         return d.mean()
     if isinstance(loss, LinearLoss):
@@ -109,7 +111,7 @@ def gamma_minimax_estimate(d: Belief, loss: Callable) -> float:
     def worst(actions: Numbers) -> Array:
         return _risks(d, loss, np.atleast_1d(actions), only_upper=True)[-1]
 
-    if not isinstance(d, PriorSet) and _is_convex(d, loss):
+    if not isinstance(d, PriorSet) and d.support.width and _is_convex(d, loss):
         # Each action costs a search of its own. The only valley lies among the members' estimates.
         least, most = bayes_estimate(d, loss)
         if most - least < np.inf:

@@ -94,6 +94,9 @@ def test_a_neighbourhood():
 
 def test_one_distribution_is_a_set_of_one():
     assert lk.gamma_minimax_estimate(lk.Beta(3, 9), lk.QuadraticLoss()) == 0.25
+    sure = lk.CredalSet([{5: 1}])
+    estimates = [*lk.bayes_estimate(sure, linex), lk.gamma_minimax_estimate(sure, linex)]
+    assert estimates == pytest.approx([5] * 3)
 
 
 def test_a_kink_beside_a_point_mass_gives_the_range_of_the_medians():
