@@ -202,7 +202,7 @@ def _centres(d: PriorSet, loss: ToleranceLoss) -> Interval:
     centre = survey.functional(box, loss._estimate)
 
     def twice(n0: Array, y0: Array) -> Bounds:
-        centres = centre(n0.ravel(), y0.ravel()).reshape(n0.shape)
+        centres = centre(n0.ravel(), np.broadcast_to(y0, n0.shape).ravel()).reshape(n0.shape)
         return centres, centres
 
     return interval(box.outermost(twice))

@@ -158,7 +158,7 @@ class Box:
         sides = self.sides_by_theta
 
         def outwards(n0: Array, rows: Rows) -> Array:
-            lower, upper = f(*np.broadcast_arrays(n0, self.shape.y0_at(n0, sides[rows])))
+            lower, upper = f(n0, self.shape.y0_at(n0, sides[rows]))
             return np.where(rows == 0, -lower, upper)
 
         (left, right), _ = search.maximise(outwards, np.tile(self.shape.knots(), (2, 1)))
@@ -261,6 +261,8 @@ class Box:
 
 def settled(values: Array, collapsed: Mask) -> Array:
     """Values of a formula, with the limits 0 and inf written as such where a law has collapsed."""
+    if not collapsed.any():
+        return values
     size = np.abs(values)
     limits = np.where(size > 1e60, np.copysign(np.inf, values), values * (size > 1e-60))
     return np.where(collapsed, limits, values)

@@ -72,14 +72,13 @@ def _search(
         raise ValueError("no action is best: all that were tried have the same expected loss")
 
     valleys = _valleys(grid, risks, ends)
-    inner = valleys[(valleys > 0) & (valleys < len(grid) - 1)]
-    triples = np.add.outer(inner, [-1, 0, 1])
+    is_inner = (valleys > 0) & (valleys < len(grid) - 1)
+    triples, outer = np.add.outer(valleys[is_inner], [-1, 0, 1]), valleys[~is_inner]
 
     def gain(actions: Array, _: Rows) -> Array:
         return -_or_infinite(risk(actions.ravel())).reshape(actions.shape)
 
     gains, actions = maximise(gain, grid[triples], rtol=1e-13, noise=1e-14, scan=-risks[triples])
-    outer = np.setdiff1d(valleys, inner)
     if not len(gains) or (outer.size and risks[outer].min() < -gains.max()):
         raise ValueError("no action is best: the expected loss keeps falling with the action")
     return float(actions[gains.argmax()])
@@ -121,16 +120,16 @@ def _steps(atoms: Array, marks: Array, near: float) -> Array:
 
 def _valleys(grid: Array, risks: Array, ends: tuple[float, float]) -> Rows:
     """The places of the lowest local minima; of a level stretch, its middle."""
-    starts = np.flatnonzero(np.r_[True, risks[1:] != risks[:-1]])
-    stops = np.r_[starts[1:], len(grid)] - 1
-    levels = np.r_[np.inf, risks[starts], np.inf]
+    starts = np.flatnonzero(np.append(True, risks[1:] != risks[:-1]))
+    stops = np.append(starts[1:], len(grid)) - 1
+    levels = np.concatenate([[np.inf], risks[starts], [np.inf]])
     is_valley = (levels[1:-1] < levels[:-2]) & (levels[1:-1] < levels[2:])
     places = ((starts + stops) // 2)[is_valley]
     inside = (grid >= ends[0]) & (grid <= ends[1])
     # Outside the support a formula may plunge into a pole, or for ever, as (a − θ)² / a does.
     # That is no rival to a proper minimum inside.
-    is_proper = np.pad(np.isfinite(risks[:-2] + risks[2:]), 1)
-    if (is_proper & (grid > ends[0]) & (grid < ends[1]))[places].any():
-        beside_end = np.pad(inside[:-2] | inside[2:], 1)
-        places = places[(inside | (is_proper & ~beside_end))[places]]
+    left, right = np.maximum(places - 1, 0), np.minimum(places + 1, len(grid) - 1)
+    is_proper = (right - left == 2) & np.isfinite(risks[left] + risks[right])
+    if (is_proper & (grid[places] > ends[0]) & (grid[places] < ends[1])).any():
+        places = places[inside[places] | (is_proper & ~inside[left] & ~inside[right])]
     return places[np.argsort(risks[places], kind="stable")[:6]]

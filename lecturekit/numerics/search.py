@@ -17,7 +17,8 @@ Mask = NDArray[np.bool_]
 Functions = Callable[[Array, Rows], Array]
 
 _PROBES = np.array([1e-9, 1e-6, 1e-3])  # just inside each end, to reveal a peak in the last cell
-_STEPS = np.array([0.6, 0.25, 0.03, 0.001])  # trial points, from a guess towards a bracket's end
+# Trial points, as shares of the way from a guess to the left and the right end of its bracket.
+_STEPS = np.array([-0.6, -0.25, -0.03, -0.001, 0.001, 0.03, 0.25, 0.6])
 _ROUNDING = 4 * np.finfo(float).eps
 _MAX_ROUNDS = 80
 
@@ -193,8 +194,11 @@ def _narrow(f: Functions, rows: Rows, x: Array, y: Array) -> tuple[Array, Array]
         fall = (y[:, 1:2] - y[:, 2:]) / (right - middle)
         guess = (left + middle + (right - left) * (rise / (rise + fall))) / 2
     guess = np.where(np.isfinite(guess), guess, middle)
-    trials = np.hstack([guess + (left - guess) * _STEPS, guess + (right - guess) * _STEPS])
-    x, y = np.hstack([x, trials]), np.hstack([y, f(trials, rows[:, None])])
+    trials = guess + np.where(_STEPS < 0, guess - left, right - guess) * _STEPS
+    x, y = (
+        np.concatenate([x, trials], axis=1),
+        np.concatenate([y, f(trials, rows[:, None])], axis=1),
+    )
 
     each = np.arange(len(x))[:, None]
     order = x.argsort(axis=1, kind="stable")
