@@ -261,7 +261,7 @@ class Box:
 
 def settled(values: Array, collapsed: Mask) -> Array:
     """Values of a formula, with the limits 0 and inf written as such where a law has collapsed."""
-    if not collapsed.any():
+    if not np.any(collapsed):
         return values
     size = np.abs(values)
     limits = np.where(size > 1e60, np.copysign(np.inf, values), values * (size > 1e-60))
