@@ -36,13 +36,13 @@ class Describer(pickle.Pickler):
             if module.partition(".")[0] not in FINGERPRINTED:
                 raise pickle.PicklingError(f"{thing} is the page's own")
         if isinstance(thing, FunctionType) and "<" in thing.__code__.co_qualname:
-            parts = {
+            parts: dict[str, object] = {
                 "place": [module, *thing.__code__.co_positions()],
                 "enclosed": [cell.cell_contents for cell in thing.__closure__ or ()],
                 "settings": [thing.__defaults__, thing.__kwdefaults__, vars(thing)],
             }
         elif isinstance(thing, TransformNode):  # it lists those that depend on it, by address
-            parts = vars(thing) | {"_parents": None, "class": type(thing)}
+            parts = {**vars(thing), "_parents": None, "class": type(thing)}
         elif hasattr(type(thing), "cache_info"):
             parts = {"cached": thing.__wrapped__}
         elif isinstance(thing, MappingProxyType):
