@@ -136,7 +136,8 @@ class Distribution(Immutable, ABC):
             raise ValueError(
                 f"the expectation of {name} under {self} is infinite or undefined, or double "
                 f"precision cannot resolve it; check that {name} gives a number all over "
-                f"{self.support}, and does not grow too fast towards its ends"
+                f"{self.support}, does not grow too fast towards its ends, and keeps its digits "
+                "next to 0 (np.expm1 and np.log1p do)"
             )
         return expectations
 

@@ -23,6 +23,7 @@ _TOLERANCE = 1e-9  # for each panel, relative to E |f|
 MAX_DOUBT = 1e-6  # a result whose error may be larger is not given
 _NO_MASS = 1e-15  # f need not be defined where there is less probability than this
 _UNDERFLOW = -650.0  # smaller log weights count as 0: doubles near their limit are slow
+_MANY_STEPS = 500  # panels; it takes about 40 to close in on one jump
 _MAX_CELLS = 1_000_000  # panels times densities, in one round
 
 
@@ -141,7 +142,21 @@ class Quadrature:
         for side in np.flatnonzero(self._spills).tolist():
             spilt, unsure = self._spill(integrand.f, side, count)
             total, size, doubt = total + spilt, size + np.abs(spilt), doubt + unsure
+        doubt = doubt + size * self._mass_lost_to_rounding(panels)
         return np.where((doubt <= MAX_DOUBT * size + 1e-250) | np.isinf(total), total, np.nan)
+
+    def _mass_lost_to_rounding(self, panels: Panels) -> Numbers:
+        """Next to 0, doubles turn (1 − exp(−θ)) / θ into steps, and within those into plain 0."""
+        is_split = panels.width < 1e-3
+        if is_split.sum() < _MANY_STEPS:
+            return 0.0
+        reach = min(1, np.abs(self.axis.theta(self.edges)).max())
+        distance = np.abs(self.axis.theta(panels.left))
+        is_step = is_split & (distance < 1e-6 * reach)
+        if np.bincount(panels.row[is_step], minlength=1).max() < _MANY_STEPS:
+            return 0.0
+        nearest = np.quantile(distance[is_step], 0.2)  # past any stray jump, as where θ² underflows
+        return np.reshape(self.density._prob(-nearest, nearest), (-1, 1))
 
     def spilt_mass(self, side: int) -> np.ndarray:
         """The mass beyond the outermost double, at the lower (0) or the upper (1) end."""

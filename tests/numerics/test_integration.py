@@ -196,3 +196,24 @@ def test_a_function_with_a_loop():
         return count
 
     assert lk.Beta(1, 1).expect(lambda t: halvings(4 * t)) == pytest.approx(1.25)
+
+
+@pytest.mark.parametrize(
+    ("law", "f"),
+    [
+        (gamma(0.001, 0.001), lambda theta: (1 - np.exp(-theta)) / theta),
+        (lk.Beta(0.05, 2), lambda theta: (1 - (1 - theta) ** 10) / theta),
+        (lk.Beta(0.2, 2), lambda theta: (1 - np.cos(theta)) / theta**2),
+    ],
+)
+def test_a_function_that_rounds_to_0_where_a_vague_prior_lies_is_refused(law, f):
+    with pytest.raises(ValueError, match="keeps its digits"):
+        law.expect(f)
+
+
+def test_the_same_function_serves_if_it_keeps_its_digits_or_the_prior_is_not_vague():
+    # (1 − e^−θ) / θ is the mean of e^−uθ over u in (0, 1), and E e^−uθ = (1 + u)^−a.
+    a = 0.1
+    exact = (2 ** (1 - a) - 1) / (1 - a)
+    assert gamma(a, 1).expect(lambda t: -np.expm1(-t) / t) == pytest.approx(exact, rel=1e-8)
+    assert gamma(2, 1).expect(lambda t: (1 - np.exp(-t)) / t) == pytest.approx(0.5, rel=1e-8)
