@@ -16,7 +16,7 @@ _DEFINITION = re.compile(
 _MOST_EXPANSIONS = 2000
 # What stands between the signs in "$5 and a fine of $100", or in "5$ or 6$".
 _WORDS = r"[^\\^_=]*(?<=[\s(])(?:[^\W\d]{3,}|to|or)\b[^\\^_=]*"
-_BETWEEN_PRICES = re.compile(rf"\d{_WORDS}[\s(]|\d[\d.,]*[,;] |(?=[\s,.]){_WORDS}\d")
+BETWEEN_PRICES = re.compile(rf"\d{_WORDS}[\s(]|\d[\d.,]*[,;] |(?=[\s,.]){_WORDS}\d")
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def _call(macro: Macro, name: str, tex: str, position: int) -> tuple[str, int]:
 
 def expand(tex: str, macros: dict[str, Macro]) -> str:
     r"""``tex`` without macros. What it defines with ``\newcommand`` is added to ``macros``."""
-    if _BETWEEN_PRICES.fullmatch(tex):
+    if BETWEEN_PRICES.fullmatch(tex):
         raise BuildError(rf"${tex}$ would be set as a formula; write \$ for money")
     position = expansions = 0
     while command := _COMMAND.search(tex, position):

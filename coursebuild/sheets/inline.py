@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from coursebuild.macros import BETWEEN_PRICES
+
 REFERENCE_ROLES = ("prf:ref", "ref", "doc", "eq", "numref")
 
 _TOKEN = re.compile(
@@ -44,6 +46,16 @@ def find_roles(text: str) -> Iterator[Role]:
 def replace_roles(text: str, replacement: Callable[[Role], str]) -> str:
     roles = find_roles(text)
     return _TOKEN.sub(lambda match: replacement(next(roles)) if match["role"] else match[0], text)
+
+
+@functools.lru_cache(1024)
+def escape_prices(text: str) -> str:
+    """Keep the words between two prices, typed or computed, from being read as a formula."""
+    dollars = [match.start() for match, _ in scan(text) if match["dollar"]]
+    for start, end in reversed(list(zip(dollars[::2], dollars[1::2], strict=False))):
+        if BETWEEN_PRICES.fullmatch(replace_roles(text[start + 1 : end], lambda _: "0")):
+            text = "\\".join([text[:start], text[start:end], text[end:]])
+    return text
 
 
 def replace_maths(text: str, replacement: Callable[[str], str]) -> str:

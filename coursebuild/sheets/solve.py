@@ -20,7 +20,14 @@ from coursebuild.macros import expand
 from coursebuild.sheets import model, source
 from coursebuild.sheets.blanks import blanks
 from coursebuild.sheets.cells import Names, blamed_on, run_cell
-from coursebuild.sheets.inline import REFERENCE_ROLES, Role, replace_maths, replace_roles, scan
+from coursebuild.sheets.inline import (
+    REFERENCE_ROLES,
+    Role,
+    escape_prices,
+    replace_maths,
+    replace_roles,
+    scan,
+)
 from coursebuild.sheets.source import Block, Code, SheetError, Source, Text, is_exam
 from coursebuild.values import typeset
 from lecturekit import checks
@@ -217,7 +224,7 @@ class _Solver:
                 return typeset(eval(role.content, self.scope.author), role.in_maths)
 
         self._check_dollars(text)
-        filled = replace_roles(text.source, fill)
+        filled = replace_roles(escape_prices(text.source), fill)
         with blamed_on(self.path, text.line, self.seed):
             filled = replace_maths(filled, lambda tex: expand(tex, self.macros))
         return model.Prose(text.line, filled)

@@ -113,6 +113,12 @@ def test_windows_files_read_the_same(write_sheet):
     assert solved(path) == before
 
 
+def test_two_prices_are_text(write_sheet):
+    path = write_sheet(QUESTION, "Is $5 or $6 fair for $2 m$, or ${eval}`7` and ${eval}`8`?")
+    text = solved(path).problems[0].parts[1].statement[0].text
+    assert text == r"Is \$5 or \$6 fair for $2 m$, or \$7 and \$8?"
+
+
 def test_points(write_sheet):
     sheet = solved(write_sheet())
     assert [(p.points, p.graded) for p in sheet.problems] == [(3.5, False), (3, True)]
