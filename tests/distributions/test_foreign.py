@@ -44,7 +44,6 @@ def test_a_law_that_cannot_be_summed_is_refused(law, cause):
         (2 * stats.make_distribution(stats.gamma)(a=3) + 1, stats.gamma(3, 1, 2)),
         (stats.Uniform(a=0, b=3), stats.uniform(0, 3)),
     ],
-    ids=str,
 )
 def test_scipys_newer_classes_serve_like_frozen_laws(new, frozen):
     def results(law):
