@@ -15,6 +15,8 @@ from statsmodels.regression.linear_model import OLS
 
 import lecturekit as lk
 
+from .recipes import game_value
+
 LEVEL = 0.95
 ROUNDS = 5
 Pair = tuple[float, float]
@@ -197,11 +199,9 @@ def e_admissible(rng: np.random.Generator, actions: int = 1000, looped: int = 4)
         return 1.0 * np.isin(range(looped), chosen)
 
     def by_scipy(loss: np.ndarray, vertices: np.ndarray) -> list[bool]:
-        table, ones = loss @ vertices.T, np.ones((1, len(vertices)))
-        return [
-            optimize.linprog(0 * ones[0], row - table, np.zeros(actions), ones, [1]).success
-            for row in table[:looped]
-        ]
+        # As a game, since HiGHS can run without end when it must prove a programme infeasible.
+        table = loss @ vertices.T
+        return [game_value(table - row) > -1e-9 for row in table[:looped]]
 
     (one_call, loop), ours, baseline = _race(
         by_lecturekit,
