@@ -15,8 +15,6 @@ from statsmodels.regression.linear_model import OLS
 
 import lecturekit as lk
 
-from .recipes import game_value
-
 LEVEL = 0.95
 ROUNDS = 5
 Pair = tuple[float, float]
@@ -191,6 +189,13 @@ def regression(rng: np.random.Generator, rows: int = 100_000, columns: int = 20)
     )
     work = f"Regression, {rows:,} × {columns}, against statsmodels' OLS"
     return Result(work, seconds, 1, same(ours, baseline, 1e-12))
+
+
+def game_value(risks: np.ndarray) -> float:
+    """The least, over mixtures of the rows, of the highest column."""
+    rows, columns = risks.shape
+    limits = np.c_[risks.T, -np.ones(columns)], np.zeros(columns), [[1] * rows + [0]], [1]
+    return optimize.linprog([0] * rows + [1], *limits, [(0, 1)] * rows + [(None, None)]).fun
 
 
 def e_admissible(rng: np.random.Generator, actions: int = 1000, looped: int = 4) -> Result:

@@ -14,7 +14,7 @@ from scipy.integrate import quad
 
 import lecturekit as lk
 
-from .goals import LEVEL, Pair, scipy_extreme
+from .goals import LEVEL, Pair, game_value, scipy_extreme
 
 Function = Callable[..., Any]
 
@@ -77,13 +77,6 @@ class Box(NamedTuple):
 
 def maximal(risks: np.ndarray) -> np.ndarray:
     return np.flatnonzero(~(risks[:, None] > risks).all(axis=2).any(axis=1))
-
-
-def game_value(risks: np.ndarray) -> float:
-    """The least, over mixtures of the rows, of the highest column."""
-    rows, columns = risks.shape
-    limits = np.c_[risks.T, -np.ones(columns)], np.zeros(columns), [[1] * rows + [0]], [1]
-    return optimize.linprog([0] * rows + [1], *limits, [(0, 1)] * rows + [(None, None)]).fun
 
 
 def e_admissible(risks: np.ndarray) -> np.ndarray:
