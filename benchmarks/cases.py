@@ -68,7 +68,13 @@ def _summaries(rng: Generator, size: int) -> Names:
 def _mixture(rng: Generator, size: int) -> Names:
     parts = [lk.Beta(*rng.uniform(2, 80, 2)) for _ in range(size)]
     weights = rng.dirichlet(np.ones(size))
-    return {"parts": parts, "w": weights, "d": lk.Mixture(parts, weights), "x": rng.random(200)}
+    return {
+        "parts": parts,
+        "w": weights,
+        "d": lk.Mixture(parts, weights),
+        "x": rng.random(200),
+        "s": stats.beta(*np.array([(d.a, d.b) for d in parts]).T),
+    }
 
 
 def _finite(rng: Generator, size: int) -> Names:
@@ -221,6 +227,7 @@ CALLS = [
             "d.prob(0.4, 0.6)": "s.cdf(0.6) - s.cdf(0.4)",
             "d.central_interval(0.9)": "s.interval(0.9)",
             "d.expect(np.square)": "s.expect(np.square)",
+            "lk.total_variation(d, lk.Beta(a + 1, b))": "recipes.distance(s, stats.beta(a + 1, b))",
             "count.entropy()": "stats.entropy(t.pmf(np.arange(size + 1)))",
         }
         | alone(
@@ -236,7 +243,6 @@ CALLS = [
             "lk.bayes_estimate(d, lk.QuadraticLoss())",
             "lk.bayes_estimate(d, lk.AbsoluteLoss())",
             "lk.bayes_estimate(d, lk.ToleranceLoss(0.001))",
-            "lk.total_variation(d, lk.Beta(a + 1, b))",
             "lk.Interval(a, a + b).width",
             "lk.Region([(0, a), (a + b, 2 * a + b)]).width",
         ),
@@ -246,11 +252,11 @@ CALLS = [
         "components",
         (2, 100),
         _mixture,
-        alone(
+        {"d.quantile(0.3)": "recipes.root(lambda t: w @ s.cdf(t) - 0.3, 0, 1)"}
+        | alone(
             "lk.Mixture(parts, w)",
             "d.pdf(x)",
             "d.cdf(x)",
-            "d.quantile(0.3)",
             "d.modes()",
             "d.sample(1000, rng)",
             "lk.Bernoulli().posterior(d, n=20, total=7)",
@@ -263,8 +269,12 @@ CALLS = [
         "draws",
         (1000, 1_000_000),
         _draws,
-        {"d.quantile(0.3)": "np.quantile(x, 0.3, method='inverted_cdf')", "d.var()": "x.var()"}
-        | alone("lk.Draws(x)", "d.hpd_interval()", "lk.DensityRatio(d, 2).mean()"),
+        {
+            "d.quantile(0.3)": "np.quantile(x, 0.3, method='inverted_cdf')",
+            "d.var()": "x.var()",
+            "lk.DensityRatio(d, 2).mean()": "recipes.raised_means(x, 2)",
+        }
+        | alone("lk.Draws(x)", "d.hpd_interval()"),
     ),
     Group(
         "Discrete",
@@ -274,6 +284,7 @@ CALLS = [
         {
             "lk.Discrete(values, probs)": "stats.rv_discrete(values=(values, probs))",
             "d.entropy()": "stats.entropy(probs)",
+            "lk.Bernoulli().predictive(d, n=20).pmf(7)": "probs @ stats.binom.pmf(7, 20, values)",
         }
         | alone(
             "d.cdf(0.5)",
@@ -281,7 +292,6 @@ CALLS = [
             "d.hpd()",
             "d.sample(1000, rng)",
             "lk.Bernoulli().posterior(d, data)",
-            "lk.Bernoulli().predictive(d, n=20).pmf(7)",
             "lk.maximum_entropy(values, mean=d.mean())",
         ),
     ),

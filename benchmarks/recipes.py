@@ -203,3 +203,19 @@ def mixture_hpd_width(laws: Any, weights: np.ndarray) -> float:
         return np.diff([laws.cdf(x) @ weights for x in ends(height)])[::2].sum() - LEVEL
 
     return np.diff(ends(optimize.brentq(excess, 1e-3, 0.99 * heights.max())))[::2].sum()
+
+
+def root(f: Callable[[float], float], lower: float, upper: float) -> float:
+    return optimize.brentq(f, lower, upper, xtol=1e-13)
+
+
+def raised_means(x: np.ndarray, ratio: float) -> Pair:
+    """The mean's bounds if each draw's weight may be raised: the generalized Bayes rule."""
+    lower = root(lambda t: np.where(x < t, ratio, 1) @ (x - t), x.min(), x.max())
+    return lower, root(lambda t: np.where(x > t, ratio, 1) @ (x - t), x.min(), x.max())
+
+
+def distance(first: Any, second: Any) -> float:
+    """The total variation distance, where the first law lies."""
+    ends = first.interval(1 - 1e-9)
+    return quad(lambda t: abs(first.pdf(t) - second.pdf(t)), *ends)[0] / 2

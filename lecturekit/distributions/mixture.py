@@ -1,11 +1,13 @@
 """Finite mixtures."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property, reduce
 from itertools import groupby
 from typing import Any, Self
 
 import numpy as np
+import scipy
 from scipy import special
 
 from lecturekit import validation as check
@@ -169,6 +171,18 @@ class Mixture(Weighted, Surveyed):
                     "against a density, use model.bayes_factor"
                 )
         return cls._from_logs(parts, np.log(shares), np.array(shares))
+
+    def _search(self, p: Numbers, upper: bool) -> Result:
+        """One quantile lies among the components' own. Try Brent's method there, and verify."""
+        if np.ndim(p) == 0 and 0 < p < 1:
+            tail = self._sf if upper else self._cdf
+            own = np.hstack([stack._quantile(p, upper) for stack in self._stacks])
+            with suppress(ValueError, RuntimeError):
+                x = scipy.optimize.brentq(lambda x: tail(x) - p, own.min(), own.max(), xtol=1e-300)
+                short, enough = self._reaches(x + np.array([-1e-13, 1e-13]) * abs(x), p, upper)
+                if enough and not short:
+                    return x
+        return super()._search(p, upper)
 
     def _reaches(self, x: Numbers, p: Numbers, upper: bool) -> Result:
         # Count each component by its smaller tail. Between distant components, the distribution

@@ -165,10 +165,28 @@ class DensityRatio(Neighbourhood):
     def _challenger(self, g: Function, mean: float) -> Challenger:
         """It is as high as it may be where g is below t, and as low as it may be elsewhere."""
         if isinstance(self.centre, Discrete):
-            values = g(self.centre.values)
-            return lambda t: self._tried(g, lambda d: self._reweighted(d, values < t))
+            is_possible = self.centre.probs > 0  # elsewhere g may be infinite
+            values = np.where(is_possible, g(self.centre.values), mean)
+            is_raised = values <= max(self._least_mean(self.centre, values), values.min())
+            best = self._tried(g, lambda d: self._reweighted(d, is_raised))
+            return lambda _: best
         below = self._grid.below(g)
         return lambda t: self._tried(g, partial(Raised, ratio=self.ratio, cuts=below(t)))
+
+    def _least_mean(self, d: Discrete, values: Array) -> float:
+        """Newton's steps of `_root` for finitely many values, as plain sums."""
+        t = mean = float(d.probs @ values)
+        while True:
+            extra, gain = d.probs * (values < t), self.ratio - 1
+            lower = float((mean + gain * (extra @ values)) / (1 + gain * extra.sum()))
+            if not lower < t:
+                return t
+            t = lower
+
+    def _mean(self) -> Bounds:
+        if isinstance(d := self.centre, Discrete):
+            return self._least_mean(d, d.values), -self._least_mean(d, -d.values)
+        return super()._mean()
 
     def _tried(self, g: Function, altered: Callable[[Any], Distribution]) -> tuple[float, Member]:
         posterior = altered(self.centre)

@@ -172,7 +172,8 @@ def predictive(model: ExponentialFamily, d: Any, n: float) -> Any:
         return model._predictive(d, n)
     if _mixes(model.family, d):
         parts, log_weights = [model._predictive(part, n) for part in d.components], d._log_weights
-    elif isinstance(d, Discrete) and not isinstance(d, Draws):
+    elif isinstance(d, Discrete) and not isinstance(d, Draws) and len(d.values) <= 2000:
+        # A finer grid is summed as one array below, without a component for each value.
         with np.errstate(all="ignore"):
             parts, log_weights = [model._total_law(theta, n) for theta in d.values], d._log_probs
     else:

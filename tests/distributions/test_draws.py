@@ -91,3 +91,13 @@ def test_equal_weights_need_not_be_given(size):
     for p in 0, 0.1, 0.3, 0.7, 1:
         assert lk.Draws(x).quantile(p) == weighted.quantile(p)
     assert (lk.Draws(x).mean(), lk.Draws(x).var()) == pytest.approx((x.mean(), x.var()), rel=1e-9)
+
+
+@pytest.mark.parametrize("ratio", [1, 3, 1e9])
+def test_a_density_ratio_around_draws_is_bounded_by_the_best_cut(ratio):
+    x = np.sort(np.random.default_rng(5).normal(size=60))
+    cuts = np.where(np.tri(61, 60, -1), ratio, 1)
+    means = [np.average(x, weights=w) for w in [*cuts, *cuts[:, ::-1]]]
+    priors, expected = lk.DensityRatio(lk.Draws(x), ratio), (min(means), max(means))
+    assert tuple(priors.mean()) == pytest.approx(expected, rel=1e-9)
+    assert tuple(priors.expect(lambda theta: theta)) == pytest.approx(expected, rel=1e-9)

@@ -172,3 +172,14 @@ def test_huge_samples_keep_their_evidence_but_lose_their_bayes_factor():
     assert coin.log_evidence(flat, n=n, total=n) == pytest.approx(-math.log(n + 1), rel=1e-12)
     with pytest.raises(ValueError, match="lost in rounding"):
         coin.bayes_factor(flat, lk.Discrete([0.5], [1]), n=n, total=n // 2)
+
+
+def test_the_predictive_of_a_fine_grid_is_the_weighted_sum():
+    theta = np.linspace(0, 1, 5001)
+    probs = theta / theta.sum()
+    prior, k = lk.Discrete(theta, probs), np.arange(21)
+    counts = lk.Bernoulli().predictive(prior, n=20)
+    assert counts.pmf(k) == pytest.approx(stats.binom.pmf(k[:, None], 20, theta) @ probs, rel=1e-9)
+    assert counts.hpd(0.1) == [19, 20]
+    readings = lk.NormalMean(sigma=0.1).predictive(prior)
+    assert stats.norm.cdf(readings.quantile(0.3), theta, 0.1) @ probs == pytest.approx(0.3)
