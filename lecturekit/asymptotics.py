@@ -10,11 +10,13 @@ from scipy.special import softmax
 from lecturekit import labels
 from lecturekit import validation as check
 from lecturekit.distributions import Discrete, Normal, as_distribution
+from lecturekit.distributions.continuous import Family
 from lecturekit.imprecise import CredalSet
 from lecturekit.intervals import Interval
 from lecturekit.models import ScalarModel
 from lecturekit.models.bayes import ImproperPosterior
 from lecturekit.models.data import one_by_one
+from lecturekit.numerics.bisection import crossings
 
 
 @check.quietly
@@ -145,12 +147,13 @@ def normal_approximation(model: ScalarModel, data: Any = None, **keywords: Any) 
     return Normal(mu=estimate, sigma=(size * model.fisher_information(estimate)) ** -0.5)
 
 
+@check.quietly
 def total_variation(first: Any, second: Any) -> float:
     r"""The largest difference between the probabilities that two densities give to an event.
 
     :math:`\sup_A |P(A) - Q(A)|` is taken over unions of cells that hold at most 1/10,000 of
     either distribution, so the result is too small by at most that much for each point where
-    the densities cross.
+    the densities cross. For two named families the crossings themselves are found.
 
     >>> round(lk.total_variation(lk.Beta(1, 1), lk.Beta(2, 1)), 4)
     0.25
@@ -159,15 +162,32 @@ def total_variation(first: Any, second: Any) -> float:
     for name, law in {"first": first, "second": second}.items():
         if law.is_discrete or law._shape:
             raise TypeError(f"{name} must be one continuous distribution, but got {law!r}")
-    levels = np.linspace(0, 1, 10_001)
-    cuts = np.union1d(first.quantile(levels), second.quantile(levels))
-    p, q = (np.diff(law.cdf(cuts), prepend=0, append=1) for law in (first, second))
-    if np.minimum(p, q).max() > 1e-3:
+    if isinstance(first, Family) and isinstance(second, Family):
+        cuts, fullest = _where_they_cross(first, second), 0.1
+    else:
+        levels = np.linspace(0, 1, 10_001)
+        cuts, fullest = np.union1d(first.quantile(levels), second.quantile(levels)), 1e-3
+    ends = np.array([first._ends, second._ends], dtype=float)
+    cuts = np.union1d(cuts, [ends, np.nextafter(ends, ends[:, ::-1])])
+    p, q = (np.diff(law.cdf(cuts)) for law in (first, second))
+    is_unresolved = np.nextafter(cuts[:-1], np.inf) >= cuts[1:]
+    if np.any(np.minimum(p, q) > np.where(is_unresolved, 1e-3, fullest)):
         raise ValueError(
             f"{first} and {second} both have much probability closer to one point than doubles "
             "can resolve, so their densities cannot be compared there"
         )
     return float(np.abs(p - q).sum() / 2)
+
+
+def _where_they_cross(first: Family, second: Family) -> np.ndarray:
+    """A coarse grid with the crossings in it. Named densities are smooth, and cross few times."""
+
+    def gap(theta: np.ndarray) -> np.ndarray:
+        return first._logpdf(theta) - second._logpdf(theta)
+
+    grid = np.union1d(first._grid(81), second._grid(81))
+    (cells,) = np.nonzero(np.diff(gap(grid) > 0))
+    return np.append(grid, crossings(gap, 0, grid[cells], grid[cells + 1]) if cells.size else [])
 
 
 def _require_scalar(model: object) -> None:

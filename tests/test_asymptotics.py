@@ -128,3 +128,13 @@ def test_total_variation_refuses_mass_that_doubles_cannot_resolve():
     assert lk.total_variation(lk.Beta(1, 0.3), lk.Beta(1, 0.6)) == pytest.approx(0.25, abs=1e-4)
     with pytest.raises(ValueError, match="than doubles can resolve"):
         lk.total_variation(lk.Beta(1, 0.01), lk.Beta(1, 0.02))
+
+
+def test_total_variation_of_named_families_is_exact_or_refused():
+    # N(0, 1) and N(0, 4) cross at ±c.
+    c = np.sqrt(8 * np.log(2) / 3)
+    exact = 2 * (stats.norm.cdf(c) - stats.norm.cdf(c / 2))
+    found = lk.total_variation(lk.Normal(mu=0, sigma=1), lk.Normal(mu=0, sigma=2))
+    assert found == pytest.approx(exact, rel=1e-10)
+    with pytest.raises(ValueError, match="doubles"):
+        lk.total_variation(lk.Normal(mu=1e9, sigma=1e-9), lk.Normal(mu=1e9, sigma=2e-9))
