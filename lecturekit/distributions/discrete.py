@@ -194,8 +194,10 @@ class Count(Atomic):
         return formula(k)
 
     def _logpdf(self, x: Numbers) -> Result:
-        possible = (x >= 0) & (x <= self._ends[1]) & (x == np.floor(x)) & (x < np.inf)
-        return np.where(possible, self._at(self._log_mass, np.where(possible, x, 0.0)), -np.inf)
+        top = self._ends[1]  # laws of an array share the counts, and so the terms in k alone
+        is_count = (x >= 0) & (x <= np.max(top, initial=0)) & (x == np.floor(x)) & (x < np.inf)
+        logs = self._at(self._log_mass, np.where(is_count, x, 0.0))
+        return np.where(is_count & (x <= top), logs, -np.inf)
 
     def _any_tail(self, x: Numbers, upper: bool) -> Result:
         inside = (x >= 0) & (x < np.minimum(self._ends[1], 1e18))
