@@ -22,7 +22,6 @@ from lecturekit.validation import Numbers, Result
 
 Bounds: TypeAlias = tuple[Result, Result]
 
-TIE = 1e-12  # sums of masses this close to a level reach it
 _TILT = 1e-9  # favours the leftmost of equally short intervals
 
 

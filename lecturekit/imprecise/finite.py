@@ -10,8 +10,9 @@ import numpy as np
 
 from lecturekit import validation as check
 from lecturekit.distributions import Discrete
+from lecturekit.distributions.discrete import TIE
 from lecturekit.immutable import Immutable
-from lecturekit.imprecise.base import TIE, Bounds, DistributionSet, Member
+from lecturekit.imprecise.base import Bounds, DistributionSet, Member
 from lecturekit.intervals import Interval
 from lecturekit.labels import Labels
 from lecturekit.numerics.functions import Function

@@ -12,8 +12,9 @@ from lecturekit import validation as check
 from lecturekit.distributions import Discrete, Distribution, Draws, as_distribution
 from lecturekit.distributions.altered import Raised, Spiked
 from lecturekit.distributions.continuous import Continuous
+from lecturekit.distributions.discrete import TIE
 from lecturekit.formatting import show
-from lecturekit.imprecise.base import TIE, Bounds, DistributionSet, Member, shortest, weighted
+from lecturekit.imprecise.base import Bounds, DistributionSet, Member, shortest, weighted
 from lecturekit.intervals import Interval
 from lecturekit.models.bayes import Likelihood, Neighbours
 from lecturekit.numerics.bisection import first_true
@@ -176,8 +177,9 @@ class DensityRatio(Neighbourhood):
     def _least_mean(self, d: Discrete, values: Array) -> float:
         """Newton's steps of `_root` for finitely many values, as plain sums."""
         t = mean = float(d.probs @ values)
+        gain = self.ratio - 1
         while True:
-            extra, gain = d.probs * (values < t), self.ratio - 1
+            extra = d.probs * (values < t)
             lower = float((mean + gain * (extra @ values)) / (1 + gain * extra.sum()))
             if not lower < t:
                 return t
